@@ -1,0 +1,1 @@
+"""Counts, and the probabilities that are made from them. Everything here works on token ids."""

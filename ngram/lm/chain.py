@@ -1,0 +1,152 @@
+"""The recursion over orders that every n-gram method shares."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import NamedTuple
+
+import numpy as np
+
+from ngram.arrays import Array
+from ngram.lm.counts import Counts
+from ngram.lm.predictor import Context, Forecast, Passage
+from ngram.lm.smoothing import Level, Smoother, Step
+from ngram.lm.trie import ROOT, Trie
+from ngram.markers import BOS
+
+
+class Link(NamedTuple):
+    """One order's part in the prediction after one history."""
+
+    n: int
+    history: int  # its node
+    row: int  # its profile
+    reach: float  # the product of what the longer histories passed down
+
+
+class Share(NamedTuple):
+    """One order's part in the probabilities of many tokens: p = own + passed * p of the next."""
+
+    own: Array
+    passed: Array
+    history_rows: Array  # 0 where the history is unseen
+    found: Array  # whether the n-gram itself was seen
+
+
+@dataclass(frozen=True)
+class Chain:
+    trie: Trie
+    rows: list[Array]
+    levels: dict[int, Level]  # by order, from 1
+    remembers = False
+
+    @classmethod
+    def smooth(
+        cls,
+        counts: Counts,
+        smoother: Smoother,
+        order: int,
+        add_k: float = 1.0,
+        weights: tuple[float, ...] = (),
+    ) -> "Chain":
+        profiles = [counts.profile(n) for n in range(order + 1)]
+        outcomes = counts.trie.size - 1
+        steps = [
+            Step(n, n == order, profiles[n], profiles[n - 1], outcomes, add_k, weights)
+            for n in range(1, order + 1)
+        ]
+        return cls(counts.trie, counts.rows, {step.n: smoother(step) for step in steps})
+
+    @cached_property
+    def order(self) -> int:
+        return len(self.levels)
+
+    @cached_property
+    def uniform(self) -> float:
+        """What stands below the unigrams: 1 / V."""
+        return 1 / (self.trie.size - 1)
+
+    def share(self, n: int, nodes: Array, histories: Array) -> Share:
+        """The formula of `smoothing.py` for n-grams of one order, given their histories' nodes."""
+        level = self.levels[n]
+        rows = self.rows[n][nodes].astype(np.intp)
+        history_rows = self.rows[n - 1][histories].astype(np.intp)
+        own = level.kept[rows] / level.total[history_rows]
+        if level.floor is not None:
+            own += level.floor[history_rows]
+        passed, found = level.passed[history_rows], level.count[rows] > 0
+        if level.replaces:
+            passed = passed * ~found
+        return Share(own, passed, history_rows, found)
+
+    @cached_property
+    def unigrams(self) -> Array:
+        share = self.share(1, np.arange(self.trie.size), np.array([ROOT]))
+        probabilities: Array = share.own + share.passed * self.uniform
+        probabilities[BOS] = 0
+        return probabilities
+
+    # Many histories, one token each.
+
+    def shares(self, tokens: Array) -> Iterator[Share]:
+        """Each order's part for each token of some sentences, lowest order first."""
+        places = np.arange(len(tokens))
+        before = places - np.maximum.accumulate(places * (tokens == BOS))
+        histories = np.array([ROOT])
+        for n, nodes in enumerate(self.trie.walk(tokens, self.order), 1):
+            share = self.share(n, nodes, histories)
+            if n > 2:
+                beyond_start = np.flatnonzero(before < n - 1)
+                share.own[beyond_start], share.passed[beyond_start] = 0, 1
+            yield share
+            histories = np.concatenate(([-1], nodes[:-1]))
+
+    def score(self, passage: Passage) -> tuple[Array, Array]:
+        tokens = passage.known(self.trie.size)
+        probabilities, orders = np.array(self.uniform), np.zeros(len(tokens), np.int8)
+        for n, share in enumerate(self.shares(tokens), 1):
+            probabilities = share.own + share.passed * probabilities
+            np.maximum(orders, share.found * np.int8(n), out=orders)
+        return probabilities, orders
+
+    # One history, many tokens.
+
+    def links(self, sentence: Sequence[int]) -> list[Link]:
+        """The orders that predict the token after the start of a sentence, highest first."""
+        links, reach = [], 1.0
+        for n in range(min(self.order, len(sentence) + 1), 0, -1):
+            node = self.trie.node(sentence[1 - n :]) if n > 1 else ROOT
+            row = self.rows[n - 1].item(node)
+            links.append(Link(n, node, row, reach))
+            reach *= self.levels[n].passed.item(row)
+        return links
+
+    def span(self, links: list[Link], start: int, stop: int) -> Array:
+        if start >= self.trie.size:
+            return np.zeros(stop - start)
+        values: Array = self.unigrams[start:stop] * links[-1].reach
+        for n, history, row, reach in links[-2::-1]:
+            level = self.levels[n]
+            if history >= 0 and reach:
+                nodes, places = self.trie.followers(n, history, start, stop)
+                if len(places):
+                    own = level.kept.take(self.rows[n][nodes]) * (reach / level.total.item(row))
+                    lower = values[places]
+                    values[places] = np.where(own, own, lower) if level.replaces else own + lower
+            if level.floor is not None:
+                values += reach * level.floor.item(row)
+        if start <= BOS < stop:
+            values[BOS - start] = 0
+        return values
+
+    def order_of(self, links: list[Link], token: int) -> int:
+        if token < self.trie.size:
+            for n, history, _, _ in links:
+                node = self.trie.child(n, history, token)
+                if node >= 0 and self.levels[n].count.item(self.rows[n].item(node)):
+                    return n
+        return 0
+
+    def forecast(self, context: Context) -> Forecast:
+        links = self.links(context.sentence)
+        return Forecast(partial(self.span, links), partial(self.order_of, links))

@@ -1,0 +1,75 @@
+"""The n-grams of every order, as sorted arrays.
+
+An n-gram's key is `prefix * size + last token`, where `prefix` is the index of its first n - 1
+tokens among the keys of the order below. So the followers of a history are one slice. An index
+into an order's keys is called a node; -1 is the node of an n-gram that was never seen.
+"""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ngram.arrays import Array, find
+from ngram.markers import BOS
+
+ROOT = 0  # the one node of order 0: the empty history
+
+
+@dataclass(frozen=True)
+class Trie:
+    keys: list[Array]  # keys[n] lists order n; every token is listed as a unigram
+    size: int  # of the vocabulary
+
+    @cached_property
+    def order(self) -> int:
+        return len(self.keys) - 1
+
+    @cached_property
+    def _views(self) -> list[memoryview]:
+        """For one key at a time, `bisect` on these is quicker than a call into NumPy."""
+        return [
+            keys.data.cast("B").cast("q") if len(keys) else memoryview(b"") for keys in self.keys
+        ]
+
+    def child(self, n: int, history: int, token: int) -> int:
+        """The node of order n that continues a history with a token."""
+        if history < 0:
+            return -1
+        keys, key = self._views[n], history * self.size + token
+        node = bisect_left(keys, key)
+        return node if node < len(keys) and keys[node] == key else -1
+
+    def node(self, ngram: Sequence[int]) -> int:
+        node = ngram[0]
+        for n in range(1, len(ngram)):
+            node = self.child(n + 1, node, ngram[n])
+        return node
+
+    def followers(self, n: int, history: int, start: int, stop: int) -> tuple[slice, Array]:
+        """The nodes that continue a history with a token in a range, and their places in it."""
+        keys, base = self._views[n], history * self.size + start
+        first = bisect_left(keys, base)
+        last = bisect_left(keys, base + stop - start, first, min(first + stop - start, len(keys)))
+        return slice(first, last), self.keys[n][first:last] - base
+
+    def walk(self, tokens: Array, order: int) -> list[Array]:
+        """For each order from 1, the node of the n-gram that ends at each token."""
+        nodes = [tokens]
+        for n in range(2, order + 1):
+            wanted = np.full(len(tokens), -1)
+            wanted[1:] = nodes[-1][:-1] * self.size + tokens[1:]
+            wanted[tokens == BOS] = -1
+            nodes.append(find(self.keys[n], wanted))
+        return nodes
+
+    def tokens(self, n: int, nodes: Array) -> list[Array]:
+        """The first, second, ... token of some nodes of order n."""
+        columns = []
+        for keys in self.keys[n:0:-1]:
+            key = keys[nodes]
+            nodes = key // self.size
+            columns.append(key - nodes * self.size)
+        return columns[::-1]

@@ -1,0 +1,1 @@
+"""What a model is asked to do: suggest, generate, score, explain and evaluate."""

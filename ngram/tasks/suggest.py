@@ -1,0 +1,160 @@
+"""The likeliest next words, or completions of the half-typed one."""
+
+import unicodedata
+from typing import Literal, NamedTuple
+
+from ngram.arrays import largest
+from ngram.lm.predictor import Forecast
+from ngram.results import Suggestion, Suggestions
+from ngram.tasks.transcript import Transcript
+from ngram.text import writing
+from ngram.text.caret import as_typed, read_typed
+from ngram.text.reading import Reading
+from ngram.text.tokens import is_word
+
+# How likely one slip is beside typing what was meant, and a missing apostrophe.
+TYPO_ODDS, APOSTROPHE_ODDS = 0.002, 0.3
+_SHORTEST_TYPO = 4
+_GOOD_COMPLETIONS = 0.002  # with this much probability on the typed letters, no typo is sought
+_SECOND_SPELLING = 0.2  # "its" is a word beside "it's" if it is at least this likely in comparison
+INLINE_CONFIDENCE = 0.5
+_INLINE_WORDS = 4
+
+
+class _Candidate(NamedTuple):
+    rank: float
+    probability: float
+    token: int
+    source: Literal["text", "conversation", "correction"]
+
+
+def suggest(transcript: Transcript, text: str, k: int, inline: bool = False) -> Suggestions:
+    engine = transcript.engine
+    tables, reading = engine.tables, engine.tables.reading
+    sentences, partial = read_typed(text, reading)
+    transcript.add(sentences)
+    forecast, key = transcript.forecast(), reading.fold(partial) if partial else ""
+    candidates, mass = _completions(transcript, forecast, key, k)
+    best = candidates[:1]
+    if engine.method == "mixture":
+        if key and (mass < _GOOD_COMPLETIONS or len(candidates) < k):
+            candidates += _corrections(transcript, forecast, key)
+            candidates.sort(key=lambda candidate: -candidate.rank)
+        candidates = _one_spelling_each(transcript, candidates)
+
+    opens_sentence = tables.capitalises and not partial and not any(map(is_word, sentences[-1]))
+
+    def written(token: int) -> str:
+        word = transcript.spelling(token)
+        if reading is Reading.TOKENIZED:
+            return word
+        return writing.capitalised(word) if opens_sentence else writing.in_typed_case(word, partial)
+
+    context = sentences[-1][len(sentences[-1]) - min(len(sentences[-1]), engine.order - 1) :]
+    suggestions = []
+    for _, probability, token, source in candidates[:k]:
+        order = forecast.order_of(token)
+        matched = min(max(order - 1, 0), len(context))
+        suggestions.append(Suggestion(written(token), probability, order, matched, source))
+    ahead = ""
+    if inline and best and text.strip() and engine.method != "stupid-backoff":
+        first = written(best[0].token)[len(partial) :]
+        if not partial and sentences[-1] and not text[-1].isspace():
+            first = writing.gap(sentences[-1][-1], first, reading) + first
+        elif not partial and not text[-1].isspace():
+            first = " " + first
+        ahead = _inline(
+            transcript, best[0].token, first, best[0].probability / (mass if key else 1)
+        )
+    prefix = as_typed(text, partial, reading)
+    return Suggestions(suggestions, prefix, context, ahead, engine.method, engine.order)
+
+
+def _completions(
+    transcript: Transcript, forecast: Forecast, key: str, k: int
+) -> tuple[list[_Candidate], float]:
+    """The best words that start with `key`, and the probability of all that do."""
+    engine, vocabulary = transcript.engine, transcript.vocabulary
+    start, stop = vocabulary.starting_with(key)
+    values = ranks = forecast.span(start, stop)
+    mass = float(values.sum()) if key else 1.0
+    if engine.tie_breaker:
+        ranks = engine.tie_breaker.forecast(transcript.context()).span(start, stop)
+    if start < stop and vocabulary.keys[start] == key:
+        ranks[0] = 0  # the half-typed word unchanged
+    if len(blocked := engine.blocked.ids):
+        ranks[blocked[(blocked >= start) & (blocked < stop)] - start] = 0
+    spare = 2 if engine.method == "mixture" else 0  # for second spellings
+    found = [
+        _Candidate(ranks.item(i), values.item(i), start + i, "text")
+        for i in largest(ranks, k + spare).tolist()
+    ]
+    novel = [
+        (word, token)
+        for word, token in transcript.novel.items()
+        if word.startswith(key) and is_word(word) and word not in engine.blocked
+    ]
+    if novel and engine.predictor.remembers:
+        remembered = forecast.span(vocabulary.size, vocabulary.size + len(transcript.novel))
+        for word, token in novel:
+            probability = remembered.item(token - vocabulary.size)
+            mass += probability
+            if probability and word != key:
+                found.append(_Candidate(probability, probability, token, "conversation"))
+        found.sort(key=lambda candidate: -candidate.rank)
+    return found, mass
+
+
+def _corrections(transcript: Transcript, forecast: Forecast, key: str) -> list[_Candidate]:
+    vocabulary, speller = transcript.vocabulary, transcript.engine.tables.speller
+    if speller and len(key) >= _SHORTEST_TYPO:
+        near = speller.near(vocabulary, key)
+    else:
+        near = [vocabulary.ids[f"{key[:i]}'{key[i:]}"] for i in range(1, min(len(key), 4))]
+    found = []
+    for token in filter(None, near):
+        word = vocabulary.keys[token]
+        if not word.startswith(key) and word not in transcript.engine.blocked:
+            probability = forecast.span(token, token + 1).item()
+            odds = APOSTROPHE_ODDS if _bare(word) == key else TYPO_ODDS
+            found.append(_Candidate(probability * odds, probability, token, "correction"))
+    return found
+
+
+def _bare(word: str) -> str:
+    """Without case, apostrophes and Latin accents."""
+    word = word.casefold().replace("'", "")
+    if word.isascii():
+        return word
+    bare = "".join(c for c in unicodedata.normalize("NFD", word) if not "\u0300" <= c <= "\u036f")
+    return bare if bare.isascii() else word
+
+
+def _one_spelling_each(transcript: Transcript, candidates: list[_Candidate]) -> list[_Candidate]:
+    kept, best = dict[str, _Candidate](), dict[str, float]()
+    for candidate in candidates:
+        word = transcript.spelling(candidate.token).casefold()
+        rank = best.setdefault(_bare(word), candidate.rank)
+        sloppy = word == _bare(word) and candidate.rank < _SECOND_SPELLING * rank
+        if not sloppy:
+            kept.setdefault(word, candidate)
+    return list(kept.values())
+
+
+def _inline(transcript: Transcript, token: int, piece: str, confidence: float) -> str:
+    """The likeliest words, for as long as all of them together are more likely than not."""
+    pieces: list[str] = []
+    vocabulary, engine = transcript.vocabulary, transcript.engine
+    while confidence >= INLINE_CONFIDENCE:
+        pieces.append(piece)
+        if len(pieces) == _INLINE_WORDS:
+            break
+        transcript.seen.append(token)
+        previous = transcript.spelling(token)
+        values = transcript.forecast().span(vocabulary.first_word, vocabulary.size)
+        token = vocabulary.first_word + int(values.argmax())
+        if vocabulary.keys[token] in engine.blocked:
+            break
+        confidence *= values.item(token - vocabulary.first_word)
+        piece = writing.write([transcript.spelling(token)], engine.tables.reading, previous)[0]
+    return "".join(pieces)

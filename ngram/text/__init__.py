@@ -1,0 +1,1 @@
+"""Files to lines, sentences and tokens, and tokens back to text."""

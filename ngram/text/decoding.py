@@ -1,0 +1,47 @@
+"""Bytes to text, or a message that says what the bytes are instead."""
+
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO, Any
+
+from ngram.errors import NgramError
+
+_SAVE_AS_TEXT = "Save it as plain text (.txt) or Word (.docx), and use that."
+_KINDS = {
+    "application/pdf": "a PDF. Copy its text into a .txt file, and use that.",
+    "image/": "a picture. Use a file that holds text.",
+    "audio/": "a sound file. Use a transcript of it.",
+    "video/": "a video. Use a transcript of it.",
+    "application/x-tar": "a tar archive. Unpack it, or pack its files as a .zip.",
+}
+_STARTS = {
+    b"{\\rtf": f"a Rich Text file. {_SAVE_AS_TEXT}",
+    b"\xd0\xcf\x11\xe0": f"an old or password-protected Office file. {_SAVE_AS_TEXT}",
+    b"\x89NGRAM": "a trained model, not text. Give it as the model instead.",
+}
+
+
+class NotTextError(NgramError):
+    """The file is of a kind that holds no text that we read."""
+
+
+@contextmanager
+def decode(name: object, sample: bytes, stream: IO[Any]) -> Iterator[IO[str]]:
+    """A stream as text with \\n line ends, in the encoding that a sample of it shows."""
+    import chardet
+
+    for start, kind in _STARTS.items():
+        if sample.startswith(start):
+            raise NotTextError(f"{name} is {kind}")
+    found = chardet.detect(sample, max_bytes=len(sample) + 1, prefer_superset=True)
+    if found["encoding"] is None:
+        mime = found["mime_type"] or ""
+        kinds = (kind for prefix, kind in _KINDS.items() if mime.startswith(prefix))
+        raise NotTextError(f"{name} is {next(kinds, f'a binary file ({mime}). {_SAVE_AS_TEXT}')}")
+    try:
+        yield io.TextIOWrapper(stream, found["encoding"])
+    except UnicodeError as error:
+        raise NgramError(
+            f"{name} looks like {found['encoding']} text, but part of it is not. Save it as UTF-8."
+        ) from error
