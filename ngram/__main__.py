@@ -1,0 +1,3 @@
+from ngram.cli import main
+
+main()
