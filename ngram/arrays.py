@@ -73,7 +73,9 @@ def tally(ordered: Array) -> tuple[Array, Array]:
 def ranges(starts: Array, lengths: Array) -> Array:
     """Starts [10, 50] and lengths [2, 3] -> [10, 11, 50, 51, 52]"""
     ends = lengths.cumsum()
-    return np.arange(ends[-1] if len(ends) else 0) + (starts + lengths - ends).repeat(lengths)
+    places: Array = (starts + lengths - ends).repeat(lengths).astype(np.int64, copy=False)
+    places += np.arange(len(places))
+    return places
 
 
 def find(keys: Array, wanted: Array) -> Array:

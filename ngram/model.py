@@ -106,7 +106,7 @@ class Model:
         return explain.explain(Transcript(self._engine(query), query.history), query)
 
     def copied(self, scored: results.Score, start: int = 0) -> list[results.Copied]:
-        """The long runs of a scored text, from character `start` on, that are in the training text."""
+        """The long runs of a scored text, from `start` on, that are in the training text."""
         engine = self._engine(check(Smoothing, {"method": scored.method, "order": scored.order}))
         return sources.copied(engine, scored, start)
 
@@ -154,7 +154,7 @@ class Model:
         progress: Progress = silent,
         **settings: Any,
     ) -> results.Evaluation:
-        """The perplexity of some files; with `typing`, also the keystrokes that suggestions save."""
+        """The perplexity of some files; with `typing`, also the keystrokes saved."""
         engine, reading = self._engine(check(Smoothing, settings)), self.tables.reading
         blocks: Iterable[str] = Reader(reading, column, progress=progress).blocks(source)
         blocks = list(blocks) if typing else blocks

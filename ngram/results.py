@@ -1,8 +1,11 @@
 """What queries return. The page, the JSON API and the terminal each render these."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
+
+# JSON has no infinity, so the log of probability 0 is null there.
+Log10 = Annotated[float, Meta(extra_json_schema={"type": ["number", "null"]})]
 
 
 class Suggestion(Struct, frozen=True):
@@ -11,6 +14,7 @@ class Suggestion(Struct, frozen=True):
     order: int  # of the longest n-gram of the training text that it ends; 0 if none
     matched: int  # how many of the last tokens that n-gram covers
     source: Literal["text", "conversation", "correction"]
+    insert: str  # the word with the spaces that it needs, to put in place of the prefix
 
 
 class Suggestions(Struct, frozen=True):
@@ -34,7 +38,7 @@ class Sentence(Struct, frozen=True):
     text: str
     first: int  # its tokens are tokens[first:stop]
     stop: int
-    log10: float
+    log10: Log10
     perplexity: float | None
 
 
@@ -42,7 +46,7 @@ class Score(Struct, frozen=True):
     text: str
     tokens: list[Token]
     sentences: list[Sentence]
-    log10: float
+    log10: Log10
     perplexity: float | None  # inf if a probability is 0; None if the method gives only scores
     words: int
     unknown: int
@@ -139,7 +143,7 @@ class BigramTable(Struct, frozen=True):
 class Evaluation(Struct, frozen=True):
     perplexity: float | None
     perplexity_known: float | None
-    log10: float
+    log10: Log10
     tokens: int
     unknown: int
     note: str | None
@@ -152,7 +156,7 @@ class Evaluation(Struct, frozen=True):
 
 class LineScore(Struct, frozen=True):
     text: str
-    log10: float
+    log10: Log10
     perplexity: float | None
     tokens: int
     unknown: int

@@ -83,6 +83,10 @@ class Sampling(Smoothing, frozen=True, kw_only=True):
         float,
         Meta(ge=0.01, le=1, description="Draw from the likeliest words that hold this share."),
     ] = 0.9
+    attested: Annotated[
+        int,
+        Meta(ge=1, le=6, description="Top-k keeps to seen n-grams of up to this order."),
+    ] = 4
     length: Annotated[
         Annotated[int, Meta(ge=1, le=1000)] | None,
         Meta(description="The most words to write. Alone, it asks for that many."),

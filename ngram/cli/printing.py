@@ -71,7 +71,7 @@ def suggestions(found: results.Suggestions) -> None:
 
 
 def generation(found: results.Generation) -> None:
-    pieces, end = [], 0
+    pieces, end = list[str](), 0
     for sentence in found.sentences:
         for token in found.tokens[sentence.first : sentence.stop - 1]:
             pieces += safe(found.text[end : token.start]), _coloured(token.text, token.probability)

@@ -74,7 +74,7 @@ class Chain:
         own = level.kept[rows] / level.total[history_rows]
         if level.floor is not None:
             own += level.floor[history_rows]
-        passed, found = level.passed[history_rows], level.count[rows] > 0
+        passed, found = level.passed[history_rows], level.counted[rows] > 0
         if level.replaces:
             passed = passed * ~found
         return Share(own, passed, history_rows, found)
@@ -143,7 +143,7 @@ class Chain:
         if token < self.trie.size:
             for n, history, _, _ in links:
                 node = self.trie.child(n, history, token)
-                if node >= 0 and self.levels[n].count.item(self.rows[n].item(node)):
+                if node >= 0 and self.levels[n].counted.item(self.rows[n].item(node)):
                     return n
         return 0
 

@@ -150,7 +150,9 @@ def _predecessors(node: Array, before: Array, seen: Array) -> Array:
     bits = int(before.max(initial=0)).bit_length()
     pairs = node[repeated] << bits | before[repeated]
     pairs.sort()
-    return np.bincount(pairs[run_starts(pairs)] >> bits, minlength=len(seen)) + (seen == 1)
+    different: Array = np.bincount(pairs[run_starts(pairs)] >> bits, minlength=len(seen))
+    different += seen == 1
+    return different
 
 
 def _profiles(grams: _Order, followers: _Order | None) -> tuple[Array, Array]:

@@ -25,6 +25,9 @@ class Profile(NamedTuple):
     sharers: Array  # the n-grams that have this profile
 
 
+_TOTAL = Profile._fields.index("total")
+
+
 @dataclass(frozen=True)
 class Counts:
     trie: Trie
@@ -47,7 +50,7 @@ class Counts:
 
     def continued(self, n: int, node: int) -> int:
         """How often an n-gram is followed by a token."""
-        return int(Profile(*self.profiles[n]).total[self.rows[n][node]])
+        return int(self.profiles[n].item(_TOTAL, self.rows[n].item(node)))
 
     def attestation(self, n: int) -> Array:
         """For each profile as a history: how often it was continued, and by how many tokens."""

@@ -35,7 +35,7 @@ class Mixture:
         self.order, self.size = order, counts.trie.size
         self.words = Words(counts, order)
         self.others: list[Component] = [*(Classes(each, order) for each in classes), Memory(order)]
-        components = [self.words, *self.others]
+        components: list[Words | Component] = [self.words, *self.others]
         self.parts = [part for component in components for part in component.parts]
         self.gate = gate or Gate.fixed(
             [part.fixed_weight for part in self.parts], sum(c.evidence_size for c in components)

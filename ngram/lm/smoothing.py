@@ -22,7 +22,7 @@ STUPID_FACTOR = 0.4  # Brants et al. 2007
 class Level(NamedTuple):
     """One order of one method. `kept` has an entry per n-gram profile, the rest per history."""
 
-    count: Array  # the count that `kept` starts from
+    counted: Array  # the count that `kept` starts from
     kept: Array
     total: Array
     passed: Array

@@ -75,7 +75,7 @@ def _listed(tables: Tables, n: int, threshold: int) -> Array:
         listed = tables.counts.seen(n, slice(0, -1)) > threshold
     else:
         assert tables.listed is not None
-        listed = tables.listed.levels[n].count[1:] > 0
+        listed = tables.listed.levels[n].counted[1:] > 0
     if n == 1:
         listed[: len(MARKERS)] = True
     return listed

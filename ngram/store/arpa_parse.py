@@ -86,7 +86,7 @@ class Parser:
                 return expected
             elif line and expected:
                 raise self.error(
-                    f"expected the next 'ngram N=count', up to order {HIGHEST_ORDER}, or \\1-grams:."
+                    f"expected 'ngram N=count', up to order {HIGHEST_ORDER}, or \\1-grams:."
                 )
             elif line:
                 expected = None  # that was prose about the format
@@ -133,7 +133,8 @@ class Parser:
                 cells = fields[offset :: widths[0]]
             else:
                 cells = list(map(fields.__getitem__, (firsts[rows] + offset).tolist()))
-            values, unread = np.zeros(len(lines), dtype), iter(cells)
+            values: Array = np.zeros(len(lines), dtype)
+            unread = iter(cells)
             try:
                 values[rows] = np.fromiter(map(convert, unread), dtype, len(cells))
             except (KeyError, ValueError):

@@ -30,10 +30,10 @@ def writing_errors(path: object) -> Iterator[None]:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` only once it is complete and on disk."""
+def replacing(path: Path, name: str | None = None) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` only once it is complete. Errors call it `name`."""
     draft = path.with_name(f".{path.name[:100]}.{secrets.token_hex(4)}.part")
-    with writing_errors(path):
+    with writing_errors(name or path):
         file = draft.open("xb")
         try:
             with file:

@@ -54,8 +54,8 @@ def write(tables: Tables, path: Path) -> None:
         file.write(bytes(_PREFACE.size) + header)
         for _, array in placed.values():
             data = np.ascontiguousarray(array).reshape(-1).view(np.uint8)
-            padding = bytes(_aligned(len(data)) - len(data))
-            for piece in (*(data[part].data for part in slices(len(data), _CHUNK)), padding):
+            padding = np.zeros(_aligned(len(data)) - len(data), np.uint8)
+            for piece in [*(data[part].data for part in slices(len(data), _CHUNK)), padding.data]:
                 checksum.update(piece)
                 file.write(piece)
         size = file.tell()
@@ -74,7 +74,8 @@ def read(path: Path) -> tuple[Tables, str]:
         _, version, header_size, size, checksum = _PREFACE.unpack(file.read(_PREFACE.size))
         if version > VERSION:
             raise NgramError(
-                f"{path} has format {version}, and this ngram-chat reads up to {VERSION}. Upgrade it."
+                f"{path} has format {version}, and this ngram-chat reads up to {VERSION}. "
+                "Upgrade it."
             )
         if not version or size != status.st_size or not _is_intact(file, status, checksum):
             raise NgramError(damaged)

@@ -32,7 +32,7 @@ def explain(transcript: Transcript, query: ExplainQuery) -> Explanation:
     del seen[place:]
     transcript.start = place - 1 - seen[::-1].index(BOS)
 
-    tokens, totals = sampling.chances(sampling.writable(transcript), query)
+    tokens, totals = sampling.chances(transcript, sampling.writable(transcript), query)
     weights = np.diff(totals, prepend=0) / (totals[-1] if totals else 1)
     chance = dict(zip(tokens, weights.tolist(), strict=True))
     history = transcript.context().sentence

@@ -3,7 +3,7 @@
 import secrets
 from random import Random
 
-from msgspec.structs import astuple
+from msgspec.structs import asdict
 
 from ngram.errors import NgramError
 from ngram.markers import BOS, EOS, UNK
@@ -35,7 +35,7 @@ def generate(transcript: Transcript, query: GenerateQuery) -> Generation:
     scored = score(transcript, text)
     start = len(text) - len(text[start:].lstrip())
     return Generation(
-        *astuple(scored),
+        **asdict(scored),
         continuation=scored.text[start:],
         start=start,
         seed=seed,
@@ -52,9 +52,9 @@ class _Writer:
         reading = self.tables.reading
         self.text = reading.clean(query.text).rstrip(" ")
         sentences = open_sentences(self.text, reading)
-        if sentences[-1] and writing.is_stop(sentences[-1][-1]) and sentences[-1][-1] != "...":
-            if reading is not Reading.PROSE:
-                sentences.append([])
+        last = sentences[-1][-1] if sentences[-1] else ""
+        if reading is not Reading.PROSE and writing.is_stop(last) and last != "...":
+            sentences.append([])
         self.finished_prompt = len(sentences) > 1 and not sentences[-1]
         self.answering = self.finished_prompt and query.reply
         self.previous: list[int] = []  # the last finished sentence, with its markers
@@ -103,11 +103,11 @@ class _Writer:
         planned, written, led = lead.tokens if lead else [], list[int](), 0
         while True:
             values = sampling.writable(transcript)
-            rules.forbid(values)
+            rules.apply(values)
             if led == len(written) < len(planned) and values[planned[led]]:
                 token, led = planned[led], led + 1
             else:
-                token = sampling.draw(values, self.query, self.random)
+                token = sampling.draw(transcript, values, self.query, self.random)
             counts = is_word(transcript.spelling(token))
             # With the words used up, the sentence may still take its full stop.
             if token == EOS or not (

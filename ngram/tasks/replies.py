@@ -12,6 +12,7 @@ from ngram.text.corpus import NEW_DOCUMENT, NEW_LINE, SAME_LINE
 
 OPENING_TOKENS = 3
 _LONGEST_ENDING = 12
+_CONFORMITY = 0.7
 _LOOKED_AT = 256  # matches; more would not change the draw much
 
 
@@ -40,13 +41,19 @@ def lead(
         ends = ends[:: max(1, occurrences // _LOOKED_AT)]
         ends = ends[ends < len(concordance.tokens)]
         breaks = concordance.breaks[starts.searchsorted(ends.astype(starts.dtype))]
-        places = ends[np.isin(breaks, wanted[same_speaker], kind="table")].tolist()
-        if places:
-            openings = [
-                tuple(concordance.tokens[place + 1 : place + 1 + OPENING_TOKENS].tolist())
-                for place in ([random.choice(places)] if random else places)
-            ]
-            tokens = Counter(o[: (*o, EOS).index(EOS)] for o in openings).most_common(1)[0][0]
-            return Lead(list(tokens), ending[:-1], occurrences)
+        places = ends[np.isin(breaks, wanted[same_speaker], kind="table")]
+        if len(places):
+            following = places[:, None] + np.arange(1, OPENING_TOKENS + 1)
+            tokens = _choose(concordance.tokens.take(following, mode="clip").tolist(), random)
+            return Lead(tokens[: [*tokens, EOS].index(EOS)], ending[:-1], occurrences)
         ending = ending[1:]
     return None
+
+
+def _choose(openings: list[list[int]], random: Random | None) -> list[int]:
+    """People often change the subject, each in their own words. Answers start alike."""
+    if random is None:
+        return list(Counter(map(tuple, openings)).most_common(1)[0][0])
+    alike = Counter((first, second) for first, second, *_ in openings)
+    weights = [alike[first, second] ** _CONFORMITY for first, second, *_ in openings]
+    return random.choices(openings, weights)[0]

@@ -10,6 +10,8 @@ from ngram.tasks.transcript import Transcript
 from ngram.text.writing import PAIRS
 
 _NOTHING_ELSE_TO_SAY = 0.9  # a repeat of an earlier sentence this likely is allowed
+_WELL_ATTESTED = 5  # a history that is seen less often than this leaves too little choice
+_RAMBLING, _URGE_TO_END = 14, 1.4  # each token beyond this many makes an ending likelier
 
 
 def is_greedy(settings: Sampling) -> bool:
@@ -27,9 +29,30 @@ def writable(transcript: Transcript) -> Array:
     return values
 
 
-def chances(values: Array, settings: Sampling) -> tuple[list[int], list[float]]:
+def _candidates(transcript: Transcript, values: Array, settings: Sampling) -> Array:
+    """The top k. Keeping to n-grams that the text has is what makes a sentence hang together."""
+    if is_greedy(settings):
+        return largest(values, 1)
+    if not settings.top_k:
+        return largest(values, len(values))
+    tables, sentence = transcript.engine.tables, transcript.context().sentence
+    trie, counts = tables.trie, tables.counts
+    for n in range(min(settings.attested, transcript.engine.order, len(sentence) + 1), 1, -1):
+        history = trie.node(sentence[1 - n :])
+        if n > 2 and counts and counts.continued(n - 1, history) < _WELL_ATTESTED:
+            continue
+        _, followers = trie.followers(n, history, 0, trie.size)
+        if len(best := largest(values[followers], settings.top_k)):
+            chosen: Array = followers[best]
+            return chosen
+    return largest(values, settings.top_k)
+
+
+def chances(
+    transcript: Transcript, values: Array, settings: Sampling
+) -> tuple[list[int], list[float]]:
     """The tokens that may be drawn, likeliest first, and running totals of their weights."""
-    tokens = largest(values, 1 if is_greedy(settings) else settings.top_k or len(values))
+    tokens = _candidates(transcript, values, settings)
     if len(tokens) < 2:
         return tokens.tolist(), [1.0] * len(tokens)
     weights = values[tokens]
@@ -38,20 +61,21 @@ def chances(values: Array, settings: Sampling) -> tuple[list[int], list[float]]:
     return tokens[:kept].tolist(), totals[:kept].tolist()
 
 
-def draw(values: Array, settings: Sampling, random: Random) -> int:
+def draw(transcript: Transcript, values: Array, settings: Sampling, random: Random) -> int:
     """A token; or the end of the sentence, if nothing may be written."""
-    tokens, totals = chances(values, settings)
+    tokens, totals = chances(transcript, values, settings)
     return random.choices(tokens, cum_weights=totals)[0] if tokens else EOS
 
 
 class Rules:
-    """Keeps written text free of loops, unmatched marks and long copies."""
+    """Keeps written text free of loops, unmatched marks, long copies and rambling."""
 
     def __init__(self, transcript: Transcript, max_copy: int) -> None:
         self.transcript, self.max_copy = transcript, max_copy
         ids, size = transcript.vocabulary.ids, transcript.vocabulary.size
         self.closer_of = {ids[opener]: closer for opener, closer in PAIRS.items() if ids[opener]}
         self.closers = {ids[closer]: closer for closer in PAIRS.values() if ids[closer]}
+        self.endings = [EOS, *filter(None, (ids[stop] for stop in ".!?。"))]
         self.novel_marks = [
             token
             for key, token in transcript.novel.items()
@@ -82,7 +106,7 @@ class Rules:
         self.transcript.end_sentence()
         self.open, self.written = [], 0
 
-    def forbid(self, values: Array) -> None:
+    def apply(self, values: Array) -> None:
         seen = self.transcript.seen
         last = seen[-1]
         just_opened = last == BOS or last in self.closer_of
@@ -95,6 +119,8 @@ class Rules:
             start = self.transcript.start
             banned += [token for token, where in repeats.items() if where == start or not forced]
         values[banned] = 0
+        if self.written > _RAMBLING:
+            values[self.endings] *= _URGE_TO_END ** min(self.written - _RAMBLING, 40)
         concordance = self.transcript.engine.tables.concordance
         if concordance and self.written >= self.max_copy > 0:
             following = concordance.tokens[concordance.find(seen[-self.max_copy :]) + self.max_copy]

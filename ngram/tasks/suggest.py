@@ -50,19 +50,23 @@ def suggest(transcript: Transcript, text: str, k: int, inline: bool = False) -> 
             return word
         return writing.capitalised(word) if opens_sentence else writing.in_typed_case(word, partial)
 
+    def spaced(token: int) -> str:
+        word = written(token)
+        if partial or not text or text[-1].isspace():
+            return word
+        return writing.gap(sentences[-1][-1] if sentences[-1] else text[-1], word, reading) + word
+
     context = sentences[-1][len(sentences[-1]) - min(len(sentences[-1]), engine.order - 1) :]
     suggestions = []
     for _, probability, token, source in candidates[:k]:
         order = forecast.order_of(token)
         matched = min(max(order - 1, 0), len(context))
-        suggestions.append(Suggestion(written(token), probability, order, matched, source))
+        word = written(token)
+        insert = spaced(token) + writing.gap(word, word, reading)
+        suggestions.append(Suggestion(word, probability, order, matched, source, insert))
     ahead = ""
     if inline and best and text.strip() and engine.method != "stupid-backoff":
-        first = written(best[0].token)[len(partial) :]
-        if not partial and sentences[-1] and not text[-1].isspace():
-            first = writing.gap(sentences[-1][-1], first, reading) + first
-        elif not partial and not text[-1].isspace():
-            first = " " + first
+        first = spaced(best[0].token)[len(partial) :]
         ahead = _inline(
             transcript, best[0].token, first, best[0].probability / (mass if key else 1)
         )

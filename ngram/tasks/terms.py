@@ -54,7 +54,7 @@ def _chain_terms(transcript: Transcript, chain: Chain, links: list[Link], token:
         share = chain.share(n, np.array([node]), np.array([history]))
         estimate, below = share.own.item(), weight * share.passed.item()
         at = chain.rows[n].item(node)
-        count, kept, total = level.count.item(at), level.kept.item(at), level.total.item(row)
+        count, kept, total = level.counted.item(at), level.kept.item(at), level.total.item(row)
         continued = counts.continued(n - 1, history) if counts else 0
         if counts is None:
             arithmetic = f"10^{np.log10(kept):.4f}" if kept else "not listed"

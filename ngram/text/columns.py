@@ -27,7 +27,7 @@ def from_csv(name: str, source: str, column: str | None) -> list[str]:
     # Rows above the first one that is at least half full are titles.
     top = next((i for i, (_, row) in enumerate(rows) if len(row) == width and _is_full(row)), 0)
     header, body = rows[top][1], rows[top + 1 :]
-    if width == 1 or len(rows[0][1]) == 1 and _is_heading(rows[0][1][0], column):
+    if width == 1 or (len(rows[0][1]) == 1 and _is_heading(rows[0][1][0], column)):
         # One column: a delimiter is part of the text.
         return [delimiter.join(row) for _, row in rows[_is_heading(rows[0][1][0], column) :]]
     for line, row in body:
@@ -45,11 +45,11 @@ def from_csv(name: str, source: str, column: str | None) -> list[str]:
 def _rows(name: str, source: str, delimiter: str) -> list[tuple[int, list[str]]]:
     """The rows that are not empty, with their line numbers."""
     # Most programs that write tabs do not quote, so a quote there is the text's own.
-    for quoting in (csv.QUOTE_MINIMAL, csv.QUOTE_NONE)[: 1 + (delimiter == "\t")]:
+    for quoted in (True, False) if delimiter == "\t" else (True,):
         reader = csv.reader(
             io.StringIO(source),
             delimiter=delimiter,
-            quoting=quoting,
+            quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
             strict=True,
             skipinitialspace=True,
         )

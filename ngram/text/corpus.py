@@ -77,7 +77,7 @@ class _Encoder:
         parts = [reading.clean(part) for part in parts]
         if reading is Reading.PROSE:
             parts = [
-                "\n".join([" \r ".join(reading.split(line)) for line in part.split("\n")])
+                "\n".join([" \r ".join(reading.split_sentences(line)) for line in part.split("\n")])
                 for part in parts
             ]
         return " \r ".join(parts).removesuffix("\n").replace("\n", " \n ") + " \n"

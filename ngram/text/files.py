@@ -109,7 +109,8 @@ class Reader:
         self._bytes += size
         if self._bytes > self.largest:
             raise NgramError(
-                f"Unpacked, the text is over the limit of {self.largest / 1e6:,g} MB. Use less of it."
+                f"Unpacked, the text is over the limit of {self.largest / 1e6:,g} MB. "
+                "Use less of it."
             )
 
     def _unpack(self, name: str, data: bytes, progress: Progress, depth: int = 0) -> Iterator[str]:

@@ -86,7 +86,7 @@ def wrap_width(lines: list[str]) -> int | None:
 
 
 def unwrap(lines: list[str], width: int) -> str:
-    pieces = []
+    pieces: list[str] = []
     for line, following in pairwise(lines):
         runs_on = (
             line and following and len(line) <= width / _FULL and _is_full(line, following, width)

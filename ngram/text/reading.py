@@ -35,7 +35,7 @@ class Reading(StrEnum):
             text = text.replace(space, " ")
         return text
 
-    def split(self, line: str) -> list[str]:
+    def split_sentences(self, line: str) -> list[str]:
         """The sentences of one clean line. Together they are the line."""
         if self is not Reading.PROSE:
             return [line]
@@ -62,7 +62,7 @@ class Reading(StrEnum):
         offset = 0
         for line in text.split("\n"):
             place = 0
-            for sentence in self.split(line):
+            for sentence in self.split_sentences(line):
                 place = line.index(sentence, place)
                 if found := self.tokenize(sentence):
                     yield found, self._locate(sentence, found, offset + place)
@@ -90,5 +90,7 @@ class Reading(StrEnum):
     def sentences(self, text: str) -> list[list[str]]:
         """'Hi. Go on' -> [['Hi', '.'], ['Go', 'on']]"""
         lines = self.clean(text).split("\n")
-        found = (self.tokenize(sentence) for line in lines for sentence in self.split(line))
+        found = (
+            self.tokenize(sentence) for line in lines for sentence in self.split_sentences(line)
+        )
         return [sentence for sentence in found if sentence]

@@ -21,9 +21,9 @@ class Config(Settings, frozen=True, kw_only=True):
     allow_host: Annotated[
         list[str], Meta(description="A host name that visitors use, as behind a proxy.")
     ] = []
-    proxies: Annotated[
-        int, Meta(ge=0, le=10, description="How many proxies in front add to X-Forwarded-For.")
-    ] = 0
+    client_header: Annotated[
+        str | None, Meta(description="The header in which your proxy gives the visitor's address.")
+    ] = None
     cors: Annotated[list[str], Meta(description="An origin whose pages may call the API.")] = []
     block: Annotated[
         str | None, Meta(description="A file of words that are never suggested or generated.")
@@ -49,14 +49,18 @@ class Config(Settings, frozen=True, kw_only=True):
 
     @property
     def on_loopback(self) -> bool:
-        try:
-            return ipaddress.ip_address(self.host).is_loopback
-        except ValueError:
-            return self.host == "localhost"
+        return is_loopback(self.host)
 
     @property
-    def takes_uploads(self) -> bool:
-        return self.on_loopback if self.uploads is None else self.uploads
+    def largest_upload(self) -> int:
+        return int(self.max_upload_mb * MEGABYTE)
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
 
 
 def configure(flags: Mapping[str, Any]) -> Config:

@@ -34,7 +34,7 @@ _DROPPED_PHRASES = (
     *("chit chat", "chit-chat", "leader board", "have sex", "had sex", "having sex", "oral sex"),
 )
 _ADDRESS = re.compile(r"@\w|\.(?:com|org|net|edu|gov|io|ly|be|me|co)\b|\d{3}\W{0,2}\d{4}")
-_SPAM = re.compile(r"(.)\1{5}|\S{30}")
+_SPAM = re.compile(r"(.)\1{5}|\S{30}|^the \w+ \w+ \w+ \w+ly\.$")
 _WORD = re.compile(r"[a-z]+")
 _NAMED = re.compile(r"\b[Mm]y name(?: is|'?s) (\w+)")
 _INTRODUCED = re.compile(

@@ -13,7 +13,8 @@ _DIRECTION = re.compile(r"_[^_]*_|\\?\[[^\]]*\]")
 _ASIDE = re.compile(r"[—-]*\s*(?:\[[^\]]*\]|\((?i:applause|laughter)[^)]*\))(?:\.(?=\s|$))?")
 _PRESIDENT = re.compile(r"^(?:The President[.:]|THE PRESIDENT[.:])\s*")
 _OTHER_SPEAKER = re.compile(
-    r"(?:Audience [Mm]embers?|AUDIENCE(?: MEMBERS?)?|(?:Rep\.|Sen\.|Representative|Speaker) [\w. ]{2,40}?"
+    r"(?:Audience [Mm]embers?|AUDIENCE(?: MEMBERS?)?"
+    r"|(?:Rep\.|Sen\.|Representative|Speaker) [\w. ]{2,40}?"
     r"|The (?:Vice President|Speaker))[.:] "
 )
 

@@ -1,0 +1,32 @@
+// The chosen model and the settings, kept in this browser.
+
+import { $, $$, keep, on, recall, when } from "./page.js";
+
+const picker = $("#picker");
+const controls = () => $$(".settings [name]:not([type=radio]:not(:checked))");
+const save = () => keep("settings", Object.fromEntries(controls().map(({ name, value }) => [name, value])));
+
+// Asks the server for the controls, with these values in place of the present ones.
+export const choose = (values) => htmx.ajax("POST", picker.getAttribute("hx-post"), { source: picker, values });
+
+export function restoreSettings(shared) {
+  const saved = recall("settings");
+  if (shared) save();
+  else if (saved) choose(saved);
+}
+
+// A sentence that was just scored follows the settings, so that their effect shows at once.
+function rescore() {
+  $(".turn:last-child [value=rescore]")?.click();
+}
+
+when("done", "#picker", save);
+on("change", ".settings", save);
+on("change", "#method", (select) => {
+  $("#method-help").textContent = select.selectedOptions[0].dataset.help;
+});
+on("change", "#method, #order, #add_k, #weights", rescore);
+on("click", "#reset", async () => {
+  await choose(Object.fromEntries($$("#fields [name]").map(({ name }) => [name, ""])));
+  rescore();
+});
