@@ -86,7 +86,7 @@ class Sampling(Smoothing, frozen=True, kw_only=True):
     attested: Annotated[
         int,
         Meta(ge=1, le=6, description="Top-k keeps to seen n-grams of up to this order."),
-    ] = 4
+    ] = 5
     length: Annotated[
         Annotated[int, Meta(ge=1, le=1000)] | None,
         Meta(description="The most words to write. Alone, it asks for that many."),

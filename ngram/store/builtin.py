@@ -13,6 +13,7 @@ import xxhash
 from ngram.errors import NgramError
 from ngram.progress import Progress, part, silent
 from ngram.store import modelfile
+from ngram.store.corpora import classroom
 from ngram.store.disk import home, writing_errors
 from ngram.text.corpus import encode
 from ngram.text.reading import Reading
@@ -117,7 +118,7 @@ BUILTINS = {
             (
                 "How are you doing?",
                 "I was thinking",
-                "My favorite thing about",
+                "My favorite movie is",
                 "Where are you from?",
             ),
             "chat.documents",
@@ -152,7 +153,7 @@ BUILTINS = {
         Builtin(
             "classroom",
             "Classroom",
-            "Six short sentences, few enough to count by hand.",
+            f"Few enough to count by hand: {' / '.join(classroom.SENTENCES)}.",
             ("we like green tea", "you like green soup", "we drink"),
             "classroom.documents",
             order=2,

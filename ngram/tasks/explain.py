@@ -62,6 +62,7 @@ def _alternatives(transcript: Transcript, chance: dict[int, float]) -> list[Alte
     ranks = values.copy()
     if engine.tie_breaker:
         ranks = transcript.distribution(engine.tie_breaker.forecast(transcript.context()))
+    ranks[values == 0] = 0
     ranks[[UNK, *transcript.never_written()]] = ranks[engine.blocked.ids] = 0
     said = [transcript.spelling(token) for token in transcript.sentence[1:]]
     capital = tables.capitalises and not any(map(is_word, said))

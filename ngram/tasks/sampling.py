@@ -10,7 +10,7 @@ from ngram.tasks.transcript import Transcript
 from ngram.text.writing import PAIRS
 
 _NOTHING_ELSE_TO_SAY = 0.9  # a repeat of an earlier sentence this likely is allowed
-_WELL_ATTESTED = 5  # a history that is seen less often than this leaves too little choice
+_WELL_ATTESTED = 3  # a history that is seen less often than this leaves too little choice
 _RAMBLING, _URGE_TO_END = 14, 1.4  # each token beyond this many makes an ending likelier
 
 

@@ -4,8 +4,9 @@ import json
 import shlex
 from typing import NamedTuple
 
-import msgspec
+from msgspec.structs import asdict
 
+from ngram.settings import Sampling
 from ngram.web.catalog import Listing
 from ngram.web.turns import Turn
 
@@ -18,7 +19,8 @@ class Snippets(NamedTuple):
 def for_turn(turn: Turn, listing: Listing, api_url: str, token: str | None) -> Snippets:
     """Generating again if that gives this version's words, and else scoring them."""
     message = turn.message
-    task, text, settings = "generate", turn.prompt, msgspec.to_builtins(message.settings)
+    task, text, defaults = "generate", turn.prompt, Sampling()
+    settings = {k: v for k, v in asdict(message.settings).items() if v != getattr(defaults, k)}
     if message.start is None or message.settings.seed is None:
         task, text = "score", message.text
         settings = {name: value for name, value in settings.items() if name in message.smoothing}
