@@ -12,8 +12,6 @@ from ngram.text.caret import as_typed, read_typed
 from ngram.text.reading import Reading
 from ngram.text.tokens import is_word
 
-# How likely one slip is beside typing what was meant, and a missing apostrophe.
-TYPO_ODDS, APOSTROPHE_ODDS = 0.002, 0.3
 _SHORTEST_TYPO = 4
 _GOOD_COMPLETIONS = 0.002  # with this much probability on the typed letters, no typo is sought
 _SECOND_SPELLING = 0.2  # "its" is a word beside "it's" if it is at least this likely in comparison
@@ -120,9 +118,17 @@ def _corrections(transcript: Transcript, forecast: Forecast, key: str) -> list[_
         word = vocabulary.keys[token]
         if not word.startswith(key) and word not in transcript.engine.blocked:
             probability = forecast.span(token, token + 1).item()
-            odds = APOSTROPHE_ODDS if _bare(word) == key else TYPO_ODDS
-            found.append(_Candidate(probability * odds, probability, token, "correction"))
+            rank = probability * _slip_odds(word, key)
+            found.append(_Candidate(rank, probability, token, "correction"))
     return found
+
+
+def _slip_odds(meant: str, typed: str) -> float:
+    """How likely a slip is beside typing what was meant."""
+    if _bare(meant) == typed:
+        return 0.3  # a missing apostrophe or accent
+    # There is one way to drop, swap or double a letter, and many ways to hit a wrong one.
+    return 0.004 if set(typed) <= set(meant) else 0.0004
 
 
 def _bare(word: str) -> str:

@@ -1,0 +1,1 @@
+"""Run `python -m benchmarks --help`. docs/figures.md has the results."""
