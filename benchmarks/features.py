@@ -21,8 +21,9 @@ _STOPWATCH = """() => {
   let down;
   addEventListener("keydown", (event) => (down = event.timeStamp), true);
   new MutationObserver(() => {
-    const since = down;
-    requestAnimationFrame(() => setTimeout(() => since && delays.push(performance.now() - since)));
+    const [since, painted] = [down, new MessageChannel()];
+    painted.port1.onmessage = () => since && delays.push(performance.now() - since);
+    requestAnimationFrame(() => painted.port2.postMessage(0));
   }).observe(document.querySelector("#suggestions"), { childList: true });
 }"""
 
@@ -109,10 +110,10 @@ def _timings(
     page.goto(server.url)
     page.select_option("#model", path.stem)
     page.evaluate(_STOPWATCH)
-    for line in list(filter(None, data.lines("chat", "typing")))[:12]:
-        page.locator("#message").press_sequentially(line[:40], delay=60)
-        page.fill("#message", "")
-        page.evaluate("dispatchEvent(new KeyboardEvent('keydown'))")
+    for line in list(filter(None, data.lines("chat", "typing")))[:8]:
+        page.locator("#message").press_sequentially(line[:40], delay=110)
+        page.keyboard.press("ControlOrMeta+a")
+        page.keyboard.press("Delete", delay=110)
     delays = page.evaluate("delays")
     yield ("key to painted suggestion, p95", "Chromium"), f"{percentile(delays, 95):.3g}"
 

@@ -2,6 +2,7 @@
 
 import heapq
 import random
+from collections.abc import Callable
 from pathlib import Path
 
 import kenlm
@@ -49,7 +50,9 @@ def _training(data: Data) -> None:
     _compare("tokenized SwiftKey to a Kneser-Ney file, s (KenLM)", own.seconds, both)
     _compare("its peak memory, MB", own.resident, max(estimate.resident, compile_.resident))
     _compare("its size, MB", model.stat().st_size / 1e6, binary.stat().st_size / 1e6)
-    mixture = ours("train", data.file("swiftkey", "train"), "-o", data.scratch / "swiftkey-default.ngram")
+    mixture = ours(
+        "train", data.file("swiftkey", "train"), "-o", data.scratch / "swiftkey-default.ngram"
+    )
     _compare("raw SwiftKey to a mixture file, s (KenLM, as above)", mixture.seconds, both)
     written, read = data.scratch / "out.arpa", data.scratch / "in.ngram"
     _compare("ARPA out, s (lmplz)", ours("convert", model, written).seconds, estimate.seconds)
@@ -94,18 +97,22 @@ def _evaluation(data: Data, name: str) -> None:
 
 
 def _as_you_type(data: Data) -> None:
-    model, drafts = ngram.load(data.model("chat")), data.keystrokes("chat", 1000)
+    model, drafts = ngram.load(data.model("chat")), data.keystrokes("chat", 2000)
     peer = Presage(data.file("chat", "train"), data.scratch)
-    own, theirs = milliseconds(model.suggest, drafts), milliseconds(peer.suggest, drafts)
+    # The first half only warms each one's files.
+    own, theirs = (milliseconds(s.suggest, drafts[::2] + drafts[1::2])[1000:] for s in (model, peer))
     _compare("top 3 as you type on chat, median ms (Presage)", percentile(own), percentile(theirs))
 
 
 def _generation(data: Data) -> None:
-    model, words = ngram.load(data.model("chat")), list[int]()
+    def per_word(write: Callable[[int], str | None]) -> float:
+        texts: list[str] = []
+        spent = seconds(lambda: texts.extend(write(seed) or "" for seed in range(1000)))
+        return 1000 * spent / len(" ".join(texts).split())
+
     peer = markovify.NewlineText(data.file("chat", "train").read_text("utf-8"), well_formed=False)
-    own = seconds(lambda: words.extend(model.generate(seed=seed).words for seed in range(500)))
-    own, sentences = own / sum(words), list[str]()
     random.seed(0)
-    theirs = seconds(lambda: sentences.extend(peer.make_sentence() or "" for _ in range(500)))
-    theirs /= sum(len(sentence.split()) for sentence in sentences)
-    _compare("generation on chat, ms a word (markovify)", 1000 * own, 1000 * theirs)
+    theirs, model = per_word(lambda _: peer.make_sentence()), ngram.load(data.model("chat"))
+    for method in ("mixture", "kneser-ney", "backoff"):
+        own = per_word(lambda seed: model.generate(seed=seed, method=method).text)  # noqa: B023
+        _compare(f"generation on chat by {method}, ms a word (markovify)", own, theirs)

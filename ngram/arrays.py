@@ -9,6 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
+# Some ids: a range with both ends given, or a sorted array.
+Ids = slice | Array
 T = TypeVar("T")
 R = TypeVar("R")
 
@@ -95,6 +97,16 @@ def find(keys: Array, wanted: Array) -> Array:
     found = np.full(len(wanted), -1)
     found[possible[order]] = np.where(keys.take(places, mode="clip") == ordered, places, -1)
     return found
+
+
+def meet(ids: Ids, values: Array) -> tuple[Array, Array]:
+    """Which of the values are among some ids, and their places among those."""
+    if isinstance(ids, slice):
+        inside = ((values >= ids.start) & (values < ids.stop)).nonzero()[0]
+        return inside, values[inside] - ids.start
+    places = ids.searchsorted(values)
+    inside = (ids.take(places, mode="clip") == values).nonzero()[0]
+    return inside, places[inside]
 
 
 def largest(values: Array, k: int) -> Array:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ngram.arrays import Array
+from ngram.arrays import Array, Ids
 from ngram.lm.counts import Counts
 from ngram.lm.predictor import Context, Forecast, Passage
 from ngram.lm.smoothing import Level, Smoother, Step
@@ -121,22 +121,18 @@ class Chain:
             reach *= self.levels[n].passed.item(row)
         return links
 
-    def span(self, links: list[Link], start: int, stop: int) -> Array:
-        if start >= self.trie.size:
-            return np.zeros(stop - start)
-        values: Array = self.unigrams[start:stop] * links[-1].reach
+    def probabilities(self, links: list[Link], tokens: Ids) -> Array:
+        values: Array = self.unigrams[tokens] * links[-1].reach
         for n, history, row, reach in links[-2::-1]:
             level = self.levels[n]
             if history >= 0 and reach:
-                nodes, places = self.trie.followers(n, history, start, stop)
+                nodes, places = self.trie.followers(n, history, tokens)
                 if len(places):
                     own = level.kept.take(self.rows[n][nodes]) * (reach / level.total.item(row))
                     lower = values[places]
                     values[places] = np.where(own, own, lower) if level.replaces else own + lower
             if level.floor is not None:
-                values += reach * level.floor.item(row)
-        if start <= BOS < stop:
-            values[BOS - start] = 0
+                values += reach * level.floor.item(row) * (self.unigrams[tokens] > 0)  # not <s>
         return values
 
     def order_of(self, links: list[Link], token: int) -> int:
@@ -149,4 +145,4 @@ class Chain:
 
     def forecast(self, context: Context) -> Forecast:
         links = self.links(context.sentence)
-        return Forecast(partial(self.span, links), partial(self.order_of, links))
+        return Forecast(partial(self.probabilities, links), np.zeros, partial(self.order_of, links))

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ngram.arrays import Array
+from ngram.arrays import Array, Ids
 from ngram.lm.clustering import cluster
 from ngram.lm.counting import count
 from ngram.lm.counts import Counts
@@ -39,8 +39,8 @@ class WordClasses:
         """The class of each token. A word outside the vocabulary is in the class of <unk>."""
         return self._of_any.take(tokens, mode="clip")
 
-    def spread(self, by_class: Array, start: int, stop: int) -> Array:
-        """Share each class's probability among a range of words."""
-        values: Array = by_class.take(self._of_any[start:stop], mode="clip")
-        values *= self.in_class[start:stop]
+    def spread(self, by_class: Array, words: Ids) -> Array:
+        """Share each class's probability among some words."""
+        values: Array = by_class.take(self.of_word[words], mode="clip")
+        values *= self.in_class[words]
         return values

@@ -1,11 +1,12 @@
 """The mixture's three kinds of component. Each has some parts, which the gate weighs."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from ngram.arrays import Array
+from ngram.arrays import Array, Ids
 from ngram.lm.chain import Chain, Link
 from ngram.lm.classes import WordClasses
 from ngram.lm.counts import Counts
@@ -35,9 +36,9 @@ class Offer(NamedTuple):
 
     masses: list[float]
     evidence: list[float]
-    # Given its parts' scales: what it gives a range of the vocabulary, and what it adds for each
+    # Given its parts' scales: what it gives some of the vocabulary, and what it adds for each
     # remembered token. Either may be None.
-    weigh: Callable[[list[float]], tuple[Callable[[int, int], Array] | None, Array | None]]
+    weigh: Callable[[list[float]], tuple[Callable[[Ids], Array] | None, Array | None]]
 
 
 class Component(Protocol):
@@ -97,9 +98,9 @@ class Words(_Smoothed):
         for n, _, _, reach in reversed(links):
             masses[n - 1], below = reach - below, reach
 
-        def weigh(scales: list[float]) -> tuple[Callable[[int, int], Array], None]:
+        def weigh(scales: list[float]) -> tuple[Callable[[Ids], Array], None]:
             scaled = [Link(n, node, row, reach * scales[n - 1]) for n, node, row, reach in links]
-            return lambda start, stop: self.chain.span(scaled, start, stop), None
+            return partial(self.chain.probabilities, scaled), None
 
         return Offer(masses, self.link_evidence(links), weigh)
 
@@ -130,14 +131,14 @@ class Classes(_Smoothed):
         history = [self.classes.of_word.item(token) for token in sentence[-self.chain.order :]]
         links = self.chain.links(history)
 
-        def weigh(scales: list[float]) -> tuple[Callable[[int, int], Array], Array]:
-            of_class = self.chain.span(links, 0, self.size)
+        def weigh(scales: list[float]) -> tuple[Callable[[Ids], Array], Array]:
+            of_class = self.chain.probabilities(links, slice(0, self.size))
             remembered = self.classes.of(recent.words)
             totals = np.bincount(remembered, recent.weights, self.size) + IN_CLASS_PRIOR
             per_count = of_class * scales[1] / totals
             by_class = of_class * scales[0] + per_count * IN_CLASS_PRIOR
             return (
-                lambda start, stop: self.classes.spread(by_class, start, stop),
+                partial(self.classes.spread, by_class),
                 per_count[remembered] * recent.weights,
             )
 

@@ -41,8 +41,11 @@ class Concordance:
         return places
 
     def longest_match(self, sentence: list[int], shortest: int = 1) -> tuple[int, Array]:
-        """The longest ending of some tokens that occurs: its length, and where each match ends."""
-        length = min(self.depth, len(sentence))
+        """The longest ending of some tokens that occurs: its length, and where each match ends.
+
+        It may give up, with length 0, once that cannot reach `shortest`.
+        """
+        length, shortest = min(self.depth, len(sentence)), min(self.depth, shortest)
         while length >= shortest and not len(places := self.find(sentence[-length:])):
             length -= 1
         if length < shortest:

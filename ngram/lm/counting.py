@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ngram.arrays import Array, in_parallel, narrow, run_starts, slices, sort_with_order
+from ngram.arrays import Array, in_parallel, run_starts, slices, sort_with_order
 from ngram.lm.counts import Counts, Profile
 from ngram.lm.spool import Spool
 from ngram.lm.trie import Trie
@@ -85,7 +85,7 @@ def count(
     counts = Counts(
         Trie([spool.finish() for spool in keys], size),
         [_narrow_rows(spool.finish(), most) for spool, most in zip(rows, known_rows, strict=True)],
-        [narrow(np.hstack(parts)) for parts in profiles],
+        [np.hstack(parts) for parts in profiles],
     )
     counts.profiles[0] = _root_profile(counts)
     return counts
@@ -162,7 +162,7 @@ def _profiles(grams: _Order, followers: _Order | None) -> tuple[Array, Array]:
     if followers is not None:
         first = np.flatnonzero(run_starts(followers.prefix))
         histories = followers.prefix[first]
-        sums = [np.ones_like(followers.seen)]
+        sums = [followers.seen > 0]
         for counts in (followers.seen, followers.adjusted):
             sums += [counts, counts == 1, counts == 2]
         for column, values in zip(columns[2:], sums, strict=True):

@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import numpy as np
-
 from ngram.arrays import Array
 from ngram.lm.trie import Trie
 
@@ -33,7 +31,7 @@ class Counts:
     trie: Trie
     # Per order: each node's profile. A last entry gives node -1 the all-zero profile 0.
     rows: list[Array]
-    profiles: list[Array]  # per order: the fields of Profile, one a row
+    profiles: list[Array]  # per order: the fields of Profile in 32 bits, one a row
 
     def up_to(self, order: int) -> "Counts":
         stop = order + 1
@@ -41,7 +39,7 @@ class Counts:
         return Counts(trie, self.rows[:stop], self.profiles[:stop])
 
     def profile(self, n: int) -> Profile:
-        return Profile(*self.profiles[n].astype(np.float64))
+        return Profile(*self.profiles[n])
 
     def seen(self, n: int, nodes: Array | slice | int) -> Array:
         """How often some n-grams occur."""
@@ -53,6 +51,5 @@ class Counts:
         return int(self.profiles[n].item(_TOTAL, self.rows[n].item(node)))
 
     def attestation(self, n: int) -> Array:
-        """For each profile as a history: how often it was continued, and by how many tokens."""
-        profile = Profile(*self.profiles[n])
-        return np.array([profile.total, profile.distinct], np.float64)
+        """For each profile as a history: by how many tokens it was continued, and how often."""
+        return self.profiles[n][_TOTAL - 1 : _TOTAL + 1]

@@ -53,7 +53,7 @@ def passages(tokens: Array, resets: Array, remembers: bool, first: int = 0) -> I
     """Cut the sentences from position `first` on. `resets` picks those that empty the memory."""
     bounds = sentence_bounds(tokens)
     documents = bounds[:-1][resets]
-    cuts = bounds.searchsorted(np.arange(first, len(tokens), 1 << (13 if remembers else 15)))
+    cuts = bounds.searchsorted(np.arange(first, len(tokens), 1 << (13 if remembers else 14)))
     for start, stop in pairwise(sorted({*bounds[cuts].tolist(), len(tokens)})):
         # The window does not count <s>, which is at most every third token.
         recalled = max(0, start - WINDOW * 3 // 2 - 8) if remembers else start

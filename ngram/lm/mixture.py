@@ -1,11 +1,12 @@
 """The `mixture` method: Kneser-Ney, word classes and a memory of the conversation, weighed."""
 
-from functools import partial
+from functools import partial, reduce
+from operator import iadd
 from typing import NamedTuple
 
 import numpy as np
 
-from ngram.arrays import Array
+from ngram.arrays import Array, Ids, meet
 from ngram.lm.classes import WordClasses
 from ngram.lm.components import Classes, Component, Memory, Words
 from ngram.lm.counts import Counts
@@ -64,24 +65,21 @@ class Mixture:
             np.array([count for offer in offers for count in offer.evidence]),
             np.array([mass for offer in offers for mass in offer.masses]),
         ).tolist()
-        spans, remembered, end = [], np.zeros(len(recent.words)), 0
+        trained, remembered, end = [], np.zeros(len(recent.words)), 0
         for offer in offers:
-            trained, recalled = offer.weigh(scales[end : (end := end + len(offer.masses))])
-            if trained is not None:
-                spans.append(trained)
+            gives, recalled = offer.weigh(scales[end : (end := end + len(offer.masses))])
+            if gives is not None:
+                trained.append(gives)
             if recalled is not None:
                 remembered += recalled
 
-        def span(start: int, stop: int) -> Array:
-            if start >= self.size:
-                values = np.zeros(stop - start)
-            else:
-                values = spans[0](start, stop)
-                for other in spans[1:]:
-                    values += other(start, stop)
-            inside = ((recent.words >= start) & (recent.words < stop)).nonzero()[0]
-            if len(inside):
-                np.add.at(values, recent.words[inside] - start, remembered[inside])
+        def with_memory(tokens: Ids, values: Array) -> Array:
+            inside, places = meet(tokens, recent.words)
+            np.add.at(values, places, remembered[inside])
             return values
 
-        return Forecast(span, partial(self.words.chain.order_of, links))
+        return Forecast(
+            lambda tokens: with_memory(tokens, reduce(iadd, (part(tokens) for part in trained))),
+            lambda count: with_memory(slice(self.size, self.size + count), np.zeros(count)),
+            partial(self.words.chain.order_of, links),
+        )

@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from ngram.arrays import Array
+from ngram.arrays import Array, Ids
 from ngram.markers import UNK
 
 
@@ -33,9 +33,10 @@ class Passage(NamedTuple):
 
 
 class Forecast(NamedTuple):
-    # The probabilities of a range of ids, as a new array. The range may not straddle the
-    # vocabulary's size.
-    span: Callable[[int, int], Array]
+    # The probabilities of some ids of the vocabulary, as a new array.
+    of: Callable[[Ids], Array]
+    # Those of the request's own ids, given how many it has.
+    of_novel: Callable[[int], Array]
     # The length of the longest n-gram of the training text that this token would end.
     order_of: Callable[[int], int]
 

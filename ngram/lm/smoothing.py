@@ -49,7 +49,7 @@ def _level(count: Array, kept: Array, total: Array, passed: Array | float) -> Le
 
 
 def _ratio(part: Array, whole: Array) -> Array:
-    return np.divide(part, whole, out=np.zeros_like(whole), where=whole > 0)
+    return np.divide(part, whole, out=np.zeros(len(whole)), where=whole > 0)
 
 
 def mle(step: Step) -> Level:
@@ -79,7 +79,7 @@ def interpolation(step: Step) -> Level:
 def stupid_backoff(step: Step) -> Level:
     """C(h w) / C(h) if that is not 0, else 0.4 times the score after the shorter history."""
     level = mle(step)
-    passed = np.full_like(level.total, STUPID_FACTOR if step.n > 1 else 0.0)
+    passed = np.full(len(level.total), STUPID_FACTOR if step.n > 1 else 0.0)
     return level._replace(passed=passed, replaces=True)
 
 
@@ -91,7 +91,8 @@ def witten_bell(step: Step) -> Level:
 
 def discounts(counts: Array, sharers: Array) -> tuple[float, float, float]:
     """D1, D2 and D3+ of Chen and Goodman 1998, equation 26."""
-    t1, t2, t3, t4 = (float(sharers[counts == k].sum()) for k in (1, 2, 3, 4))
+    rare = (counts <= 4).nonzero()[0]
+    _, t1, t2, t3, t4 = np.bincount(counts[rare], sharers[rare], 5).tolist()
     if not (t1 and t2 and t3):
         return FALLBACK_DISCOUNTS
     y = t1 / (t1 + 2 * t2)
@@ -108,14 +109,14 @@ def kneser_ney(step: Step) -> Level:
         else (grams.adjusted, h.adjusted_total, h.adjusted_once, h.adjusted_twice)
     )
     d1, d2, d3 = discounts(count, grams.sharers)
-    kept = count - np.array([0, d1, d2, d3])[np.minimum(count, 3).astype(int)]
+    kept = count - np.array([0, d1, d2, d3]).take(count, mode="clip")
     freed = d1 * once + d2 * twice + d3 * (h.distinct - once - twice)
     return _level(count, kept, total, _ratio(freed, total))
 
 
 def greedy_rank(step: Step) -> Level:
     """No probability: a sort key, in which each shorter history only breaks the ties above it."""
-    ones = np.ones_like(step.histories.total)
+    ones = np.ones(len(step.histories.total))
     return Level(step.grams.seen, step.grams.seen, ones, ones * 2.0**-28 * (step.n > 1))
 
 

@@ -12,7 +12,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ngram.arrays import Array, find
+from ngram.arrays import Array, Ids, find, meet
 from ngram.markers import BOS
 
 ROOT = 0  # the one node of order 0: the empty history
@@ -48,12 +48,17 @@ class Trie:
             node = self.child(n + 1, node, ngram[n])
         return node
 
-    def followers(self, n: int, history: int, start: int, stop: int) -> tuple[slice, Array]:
-        """The nodes that continue a history with a token in a range, and their places in it."""
-        keys, base = self._views[n], history * self.size + start
+    def followers(self, n: int, history: int, tokens: Ids) -> tuple[Ids, Array]:
+        """The nodes that continue a history with one of some tokens, and their places in those."""
+        keys, base = self._views[n], history * self.size
+        span = tokens if isinstance(tokens, slice) else slice(0, self.size)
+        base, width = base + span.start, span.stop - span.start
         first = bisect_left(keys, base)
-        last = bisect_left(keys, base + stop - start, first, min(first + stop - start, len(keys)))
-        return slice(first, last), self.keys[n][first:last] - base
+        last = bisect_left(keys, base + width, first, min(first + width, len(keys)))
+        if isinstance(tokens, slice) or first == last:
+            return slice(first, last), self.keys[n][first:last] - base
+        places, nodes = meet(self.keys[n][first:last], tokens + base)
+        return nodes + first, places
 
     def walk(self, tokens: Array, order: int) -> list[Array]:
         """For each order from 1, the node of the n-gram that ends at each token."""

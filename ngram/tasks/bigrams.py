@@ -20,7 +20,9 @@ def bigram_table(engine: Engine, text: str) -> BigramTable:
         ids = list(dict.fromkeys(filter(None, (vocabulary.ids[key] for key in keys))))[:_MOST_WORDS]
     histories, words = [BOS, *ids], [*ids, EOS, *[UNK] * whole]
     probabilities = [
-        engine.predictor.forecast(Context([history], [history])).span(0, vocabulary.size)[words]
+        engine.predictor.forecast(Context([history], [history])).of(slice(0, vocabulary.size))[
+            words
+        ]
         for history in histories
     ]
     totals = cells = None

@@ -12,6 +12,7 @@ from ngram.lm.mixture import Mixture
 from ngram.lm.smoothing import greedy_rank, mle
 from ngram.lm.tables import Tables
 from ngram.text import tokens
+from ngram.text.writing import PAIRS
 
 # These give most words one and the same probability, so shorter histories break the ties.
 _RANKED_GREEDILY = ("mle", "laplace", "backoff")
@@ -49,6 +50,12 @@ class Engine:
     @property
     def order(self) -> int:
         return self.predictor.order
+
+    @cached_property
+    def marks(self) -> dict[str, int]:
+        """The ids of the quotes, brackets and stops that the model has."""
+        ids = self.tables.vocabulary.ids
+        return {mark: ids[mark] for mark in (*PAIRS, *PAIRS.values(), *".!?。") if ids[mark]}
 
     @cached_property
     def sampler(self) -> Chain | Mixture:

@@ -4,11 +4,12 @@ import numpy as np
 
 from ngram.arrays import largest
 from ngram.errors import NgramError
-from ngram.markers import BOS, EOS, UNK
+from ngram.markers import BOS, EOS
 from ngram.results import Alternative, Excerpt, Explanation
 from ngram.settings import ExplainQuery
 from ngram.tasks import sampling, sources
 from ngram.tasks.engine import Engine
+from ngram.tasks.rules import Rules
 from ngram.tasks.score import score
 from ngram.tasks.terms import FORMULAS, terms
 from ngram.tasks.transcript import Transcript
@@ -32,7 +33,7 @@ def explain(transcript: Transcript, query: ExplainQuery) -> Explanation:
     del seen[place:]
     transcript.start = place - 1 - seen[::-1].index(BOS)
 
-    tokens, totals = sampling.chances(transcript, sampling.writable(transcript), query)
+    tokens, totals = sampling.chances(transcript, Rules(transcript, 0), query)
     weights = np.diff(totals, prepend=0) / (totals[-1] if totals else 1)
     chance = dict(zip(tokens, weights.tolist(), strict=True))
     history = transcript.context().sentence
@@ -62,8 +63,7 @@ def _alternatives(transcript: Transcript, chance: dict[int, float]) -> list[Alte
     ranks = values.copy()
     if engine.tie_breaker:
         ranks = transcript.distribution(engine.tie_breaker.forecast(transcript.context()))
-    ranks[values == 0] = 0
-    ranks[[UNK, *transcript.never_written()]] = ranks[engine.blocked.ids] = 0
+    ranks[values == 0] = ranks[transcript.never_written()] = 0
     said = [transcript.spelling(token) for token in transcript.sentence[1:]]
     capital = tables.capitalises and not any(map(is_word, said))
     found = []
@@ -84,6 +84,8 @@ def _occurrences(engine: Engine, ngram: list[int]) -> tuple[int | None, list[Exc
     spread = np.unique(np.linspace(0, len(places), 2 * _EXCERPTS + 1).astype(int)[1::2])
     chosen = places[spread].tolist() if len(places) else []
     excerpts = (sources.excerpt(engine, place, len(ngram)) for place in chosen)
+    if engine.tables.dialogue:  # the n-gram itself may be all that someone wrote
+        excerpts = (each for each in excerpts if "…" in each.before + each.after)
     return len(places), list(dict.fromkeys(excerpts))
 
 

@@ -10,6 +10,7 @@ from ngram.markers import BOS, EOS, UNK
 from ngram.results import Generation, Opening
 from ngram.settings import GenerateQuery
 from ngram.tasks import replies, sampling, sources
+from ngram.tasks.rules import Rules
 from ngram.tasks.score import score
 from ngram.tasks.transcript import Transcript
 from ngram.text import writing
@@ -63,7 +64,7 @@ class _Writer:
             self.previous = [BOS, *ids, EOS]
         # Remembering a question would draw the answer into echoing it.
         transcript.add([[]] if self.answering else sentences)
-        self.rules = sampling.Rules(transcript, query.max_copy)
+        self.rules = Rules(transcript, query.max_copy)
         self.openings: list[Opening] = []
         self.limit = query.length or USUAL_LIMIT * (query.sentences or 1)
         self.words = self.tokens = 0
@@ -102,12 +103,10 @@ class _Writer:
         lead = self._lead()
         planned, written, led = lead.tokens if lead else [], list[int](), 0
         while True:
-            values = sampling.writable(transcript)
-            rules.apply(values)
-            if led == len(written) < len(planned) and values[planned[led]]:
+            if led == len(written) < len(planned) and rules.allow(planned[led]):
                 token, led = planned[led], led + 1
             else:
-                token = sampling.draw(transcript, values, self.query, self.random)
+                token = sampling.draw(transcript, rules, self.query, self.random)
             counts = is_word(transcript.spelling(token))
             # With the words used up, the sentence may still take its full stop.
             if token == EOS or not (

@@ -33,7 +33,7 @@ def lead(
     starts, ending = concordance.sentence_starts, sentence[-_LONGEST_ENDING:]
     while len(ending) > 1:
         length, ends = concordance.longest_match(ending, shortest=2)
-        if not length:
+        if length < 2:
             break
         ending, occurrences = ending[-length:], len(ends)
         if random and len(ends) > _LOOKED_AT:

@@ -3,6 +3,8 @@
 import unicodedata
 from typing import Literal, NamedTuple
 
+import numpy as np
+
 from ngram.arrays import largest
 from ngram.lm.predictor import Forecast
 from ngram.results import Suggestion, Suggestions
@@ -78,10 +80,10 @@ def _completions(
     """The best words that start with `key`, and the probability of all that do."""
     engine, vocabulary = transcript.engine, transcript.vocabulary
     start, stop = vocabulary.starting_with(key)
-    values = ranks = forecast.span(start, stop)
+    values = ranks = forecast.of(slice(start, stop))
     mass = float(values.sum()) if key else 1.0
     if engine.tie_breaker:
-        ranks = engine.tie_breaker.forecast(transcript.context()).span(start, stop)
+        ranks = engine.tie_breaker.forecast(transcript.context()).of(slice(start, stop))
     if start < stop and vocabulary.keys[start] == key:
         ranks[0] = 0  # the half-typed word unchanged
     if len(blocked := engine.blocked.ids):
@@ -97,7 +99,7 @@ def _completions(
         if word.startswith(key) and is_word(word) and word not in engine.blocked
     ]
     if novel and engine.predictor.remembers:
-        remembered = forecast.span(vocabulary.size, vocabulary.size + len(transcript.novel))
+        remembered = forecast.of_novel(len(transcript.novel))
         for word, token in novel:
             probability = remembered.item(token - vocabulary.size)
             mass += probability
@@ -113,11 +115,11 @@ def _corrections(transcript: Transcript, forecast: Forecast, key: str) -> list[_
         near = speller.near(vocabulary, key)
     else:
         near = [vocabulary.ids[f"{key[:i]}'{key[i:]}"] for i in range(1, min(len(key), 4))]
-    found = []
-    for token in filter(None, near):
+    found, tokens = [], sorted(filter(None, near))
+    probabilities = forecast.of(np.array(tokens)).tolist() if tokens else []
+    for token, probability in zip(tokens, probabilities, strict=True):
         word = vocabulary.keys[token]
         if not word.startswith(key) and word not in transcript.engine.blocked:
-            probability = forecast.span(token, token + 1).item()
             rank = probability * _slip_odds(word, key)
             found.append(_Candidate(rank, probability, token, "correction"))
     return found
@@ -161,7 +163,7 @@ def _inline(transcript: Transcript, token: int, piece: str, confidence: float) -
             break
         transcript.seen.append(token)
         previous = transcript.spelling(token)
-        values = transcript.forecast().span(vocabulary.first_word, vocabulary.size)
+        values = transcript.forecast().of(slice(vocabulary.first_word, vocabulary.size))
         token = vocabulary.first_word + int(values.argmax())
         if vocabulary.keys[token] in engine.blocked:
             break

@@ -131,7 +131,9 @@ def _class_arithmetic(
     """p(class) × p(word | class), with the second from the training text, then the conversation."""
     classes, chain = component.classes, component.chain
     own = classes.of([token]).item()
-    of_class = chain.span(chain.links(classes.of(sentence).tolist()), own, own + 1).item()
+    of_class = chain.probabilities(
+        chain.links(classes.of(sentence).tolist()), np.array([own])
+    ).item()
     in_class = classes.in_class.item(token if token < len(classes.in_class) else UNK) * trained
     repeats = recent.weights[recent.words == token].sum()
     total = recent.weights[classes.of(recent.words) == own].sum() + IN_CLASS_PRIOR

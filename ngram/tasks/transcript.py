@@ -77,12 +77,11 @@ class Transcript:
 
     def distribution(self, forecast: Forecast) -> Array:
         """The probability of every id, this request's own included."""
-        size = self.vocabulary.size
-        values = forecast.span(0, size)
-        if not self.novel:
-            return values
-        return np.append(values, forecast.span(size, size + len(self.novel)))
+        values = forecast.of(slice(0, self.vocabulary.size))
+        return np.append(values, forecast.of_novel(len(self.novel))) if self.novel else values
 
     def never_written(self) -> list[int]:
-        """The ids of this request's own words that are blocked."""
-        return [token for key, token in self.novel.items() if key in self.engine.blocked]
+        """The ids of <unk> and of the blocked words, this request's own included."""
+        blocked = self.engine.blocked
+        own = (token for key, token in self.novel.items() if key in blocked)
+        return [UNK, *blocked.ids.tolist(), *own]

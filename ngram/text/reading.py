@@ -14,6 +14,7 @@ _LINE_END = re.compile("\r\n?|[\x85\u2028\u2029]")
 _ASCII_SPACES = "\t\v\f\r\0"
 _PIECE = re.compile("[^ ]+")
 SENTENCE_MARKERS = (MARKERS[BOS], MARKERS[EOS])
+_NO_TOKENS = {"", *SENTENCE_MARKERS}
 
 
 class Reading(StrEnum):
@@ -48,7 +49,7 @@ class Reading(StrEnum):
 
     def tokenize(self, sentence: str) -> list[str]:
         if self is Reading.TOKENIZED:
-            return [t for t in sentence.split(" ") if t and t not in SENTENCE_MARKERS]
+            return [t for t in sentence.split(" ") if t not in _NO_TOKENS]
         return tokens.tokenize(sentence)
 
     def has_tokens(self, line: str) -> bool:

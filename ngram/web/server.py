@@ -3,6 +3,7 @@
 import errno
 import logging
 import socket
+import threading
 from typing import Any
 
 import msgspec
@@ -19,8 +20,31 @@ from ngram.web.guards import LARGEST_BODY
 from ngram.web.uploads import FORM_OVERHEAD
 
 _THREADS = 6
+_QUICK_SECONDS = 0.01
 _CONNECTIONS = 500  # Windows can watch 512
 _IDLE_SECONDS = 60
+
+
+class _TakingTurns(HTTPChannel):
+    """Reads no other request while a quick one is being answered.
+
+    NumPy lets go of the GIL many times in one suggestion, so threads that overlap spend more time
+    handing it over than working. A slow request goes on in the background.
+    """
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        self.answered = threading.Event()
+        super().__init__(*arguments, **options)
+
+    def handle_read(self) -> None:
+        self.answered.clear()
+        super().handle_read()
+        if self.requests:
+            self.answered.wait(_QUICK_SECONDS)
+
+    def service(self) -> None:
+        super().service()
+        self.answered.set()
 
 
 def listen(config: Config) -> socket.socket:
@@ -58,7 +82,7 @@ def run(app: Flask, config: Config, listener: socket.socket) -> None:
             error.to_response = lambda _: (status, [("Content-Type", "application/json")], body)
             super().execute()
 
-    class Channel(HTTPChannel):
+    class Channel(_TakingTurns):
         error_task_class = Refusal
 
     # Its messages are about busy threads and lost connections, and they quote paths.

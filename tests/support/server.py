@@ -22,13 +22,14 @@ def free_port() -> int:
 class Server:
     def __init__(self, home: Path, *flags: str, **environment: str) -> None:
         self.flags, self.port = flags, 0
+        self.wrapper: list[str] = []  # a command that runs the server under some restriction
         self.environment = {**os.environ, "NGRAM_HOME": str(home), **environment}
 
     def start(self) -> Self:
         """Returns once it answers. After a stop, it comes back on the same port."""
         command = [sys.executable, str(ROOT / "app.py"), "--port", str(self.port), *self.flags]
         self.process = subprocess.Popen(
-            command,
+            [*self.wrapper, *command],
             env=self.environment,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

@@ -7,9 +7,11 @@ from ngram.store.corpora import package_file
 
 FIRST_SPEECH_YEAR = 1961
 
-_SPEAKER = re.compile(r"^\*\*.*?\*\*", re.MULTILINE)
-_HEADING = re.compile(r"^#.*", re.MULTILINE)
-_DIRECTION = re.compile(r"_[^_]*_|\\?\[[^\]]*\]")
+_SPEAKER = re.compile(r"^\*\*.*?\*\*|^[A-Z][A-Z' ]{3,}\.? *$", re.MULTILINE)
+_HEADING = re.compile(r"^(?:#|SCENE |ACT ).*", re.MULTILINE)
+_DIRECTION = re.compile(
+    r"_[^_]*_|^.*_|\\?\[[^\]]*\]|\*[^*\n]+\* *$|\b(?:Exit|Exeunt|Enter [A-Z]{2,})\b.*", re.MULTILINE
+)
 _ASIDE = re.compile(r"[—-]*\s*(?:\[[^\]]*\]|\((?i:applause|laughter)[^)]*\))(?:\.(?=\s|$))?")
 _PRESIDENT = re.compile(r"^(?:The President[.:]|THE PRESIDENT[.:])\s*")
 _OTHER_SPEAKER = re.compile(
