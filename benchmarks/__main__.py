@@ -8,7 +8,7 @@ import click
 
 from benchmarks.data import Data
 
-SUITES = ("peers", "prediction", "features", "load", "scale")
+SUITES = ("agreement", "peers", "prediction", "features", "load", "scale")
 
 
 @click.command()
@@ -25,7 +25,7 @@ SUITES = ("peers", "prediction", "features", "load", "scale")
 def main(folder: Path, suites: tuple[str, ...], texts: tuple[Path, ...]) -> None:
     """Measure ngram-chat and its peers, and print Markdown tables. With no SUITES, run them all.
 
-    FOLDER holds ptb/, chat/ and swiftkey/, as docs/figures.md describes.
+    FOLDER holds ptb/, chat/, swiftkey/ and arpa/, as docs/figures.md describes.
     """
     print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}")
     with tempfile.TemporaryDirectory() as scratch:

@@ -49,7 +49,7 @@ def run(data: Data) -> None:
 
         table("The server's memory, without mapped files", "after requests", "MB")
         for done in range(20_000, 100_001, 20_000):
-            asyncio.run(_typists(server.port, keystrokes, 4, 20_000, 1))
+            asyncio.run(_typists(server.port, keystrokes, 4, 20_000, 1))  # as fast as it answers
             memory = psutil.Process(server.process.pid).memory_info()
             row(done, (memory.rss - memory.shared) / 1e6)
 

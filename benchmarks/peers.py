@@ -100,7 +100,9 @@ def _as_you_type(data: Data) -> None:
     model, drafts = ngram.load(data.model("chat")), data.keystrokes("chat", 2000)
     peer = Presage(data.file("chat", "train"), data.scratch)
     # The first half only warms each one's files.
-    own, theirs = (milliseconds(s.suggest, drafts[::2] + drafts[1::2])[1000:] for s in (model, peer))
+    own, theirs = (
+        milliseconds(s.suggest, drafts[::2] + drafts[1::2])[1000:] for s in (model, peer)
+    )
     _compare("top 3 as you type on chat, median ms (Presage)", percentile(own), percentile(theirs))
 
 

@@ -1,11 +1,13 @@
 """An ARPA file's lines in, columns of numbers out. Errors give the line."""
 
 import re
+from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import count
-from typing import IO, NamedTuple
+from operator import itemgetter
+from typing import IO, Any, NamedTuple
 
 import numpy as np
 
@@ -111,13 +113,7 @@ class Parser:
             self.tick()
 
     def _entries(self, block: bytes, n: int) -> Entries:
-        raw = np.frombuffer(b"\n" + block + b"\n", np.uint8)
-        space = (raw == ord(" ")) | (raw - np.uint8(ord("\t")) < 5)
-        firsts = np.flatnonzero(space[:-1] > space[1:]).searchsorted(
-            np.flatnonzero(raw == ord("\n"))
-        )
-        lines = np.flatnonzero(widths := np.diff(firsts))
-        firsts, widths = firsts[lines], widths[lines]
+        lines, firsts, widths = _filled_lines(block)
         if len(wrong := lines[(widths <= n) | (widths > n + 2)]):
             raise self.error(
                 f"expected a log probability, {n} tokens and perhaps a back-off. "
@@ -125,28 +121,59 @@ class Parser:
                 wrong[0] + 1,
             )
         fields = block.split()
-        regular = not len(widths) or widths.min() == widths.max()
+        regular = len(widths) and widths.min() == widths.max()
 
-        def column(offset: int, dtype: type, convert: Callable[[bytes], float]) -> Array:
+        def column(offset: int, dtype: type, convert: Callable[[list[bytes]], Array]) -> Array:
             rows = np.flatnonzero(widths > offset)
-            if regular and len(rows):
-                cells = fields[offset :: widths[0]]
-            else:
-                cells = list(map(fields.__getitem__, (firsts[rows] + offset).tolist()))
             values: Array = np.zeros(len(lines), dtype)
-            unread = iter(cells)
+            if not len(rows):
+                return values
+            cells = (
+                fields[offset :: widths[0]]
+                if regular
+                else list(_pick(fields, (firsts[rows] + offset).tolist()))
+            )
             try:
-                values[rows] = np.fromiter(map(convert, unread), dtype, len(cells))
+                values[rows] = convert(cells)
             except (KeyError, ValueError):
-                bad = len(cells) - len(list(unread)) - 1
-                problem = "is not a number" if convert is float else "is not among the 1-grams"
+                problem = "is not a number" if convert is _logs else "is not among the 1-grams"
+                bad = next(i for i, cell in enumerate(cells) if _fails(convert, cell))
                 shown = cells[bad].decode()[:40]
                 raise self.error(f"{shown!r} {problem}.", lines[rows[bad]] + 1) from None
-            if convert is float and len(odd := lines[~(values < _LARGEST_LOG)]):
-                raise self.error("this is no log10 of a probability or a back-off.", odd[0] + 1)
             return values
 
-        with np.errstate(over="ignore"):
-            logs = [column(offset, np.float32, float) for offset in (0, n + 1)]
-        tokens = np.array([column(i + 1, np.uint32, self.words.__getitem__) for i in range(n)])
-        return Entries(tokens, *(np.nan_to_num(log, neginf=LOG_ZERO) for log in logs))
+        logs = [column(offset, np.float32, _logs) for offset in (0, n + 1)]
+        if len(odd := lines[~(np.maximum(*logs) < _LARGEST_LOG)]):
+            raise self.error("this is no log10 of a probability or a back-off.", odd[0] + 1)
+        tokens = np.array([column(i + 1, np.uint32, self._ids) for i in range(n)])
+        return Entries(tokens, *(np.where(log == -np.inf, LOG_ZERO, log) for log in logs))
+
+    def _ids(self, cells: list[bytes]) -> Array:
+        return np.frombuffer(array("I", _pick(self.words, cells)), np.uint32)
+
+
+def _pick(source: Any, keys: list[Any]) -> tuple[Any, ...]:
+    """The quickest way to look up many keys. With one key, itemgetter would return no tuple."""
+    return itemgetter(*keys)(source) if len(keys) > 1 else (source[keys[0]],)
+
+
+def _logs(cells: list[bytes]) -> Array:
+    with np.errstate(over="ignore"):
+        return np.fromiter(map(float, cells), np.float32, len(cells))
+
+
+def _fails(convert: Callable[[list[bytes]], Array], cell: bytes) -> bool:
+    try:
+        convert([cell])
+    except (KeyError, ValueError):
+        return True
+    return False
+
+
+def _filled_lines(block: bytes) -> tuple[Array, Array, Array]:
+    """For each line that is not blank: its number, its first field and its number of fields."""
+    raw = np.frombuffer(b"\n" + block + b"\n", np.uint8)
+    space = (raw == ord(" ")) | (raw - np.uint8(ord("\t")) < 5)
+    firsts = np.flatnonzero(space[:-1] > space[1:]).searchsorted(np.flatnonzero(raw == ord("\n")))
+    lines = np.flatnonzero(widths := np.diff(firsts))
+    return lines, firsts[lines], widths[lines]
