@@ -65,12 +65,7 @@ def train(
     held_out = None if valid is None else _read(Reader(reading, options.column, largest), valid)
     samples = reports.sample_sentences(corpus)
     method, building = options.method or "mixture", part(progress, 0.25, 0.9 if report else 1)
-    try:
-        tables, trial = training.train(corpus, reading, options.order, method, held_out, building)
-    except OSError as error:
-        raise NgramError(
-            f"Training needs scratch space: {error.strerror}. Free some, or set TMPDIR."
-        ) from error
+    tables, trial = training.train(corpus, reading, options.order, method, held_out, building)
     if report:
         progress("Measuring", 0.9)
     return Model(tables, report=reports.report(samples, reader.skipped, trial if report else None))

@@ -11,6 +11,7 @@ from ngram.lm.counting import count
 from ngram.lm.counts import Counts
 from ngram.markers import UNK
 from ngram.progress import Progress, part
+from ngram.spool import converted
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,8 @@ class WordClasses:
         seen = words.seen(1, slice(0, -1)).astype(np.float64)
         seen[UNK] += 1  # so that the class of rare words is never empty
         in_class = seen / np.maximum(np.bincount(of_word, seen), 1)[of_word]
-        counts = count(of_word[tokens], int(of_word.max()) + 1, order, part(progress, 0.5, 1))
+        as_classes = converted(tokens, of_word.dtype, of_word.take)
+        counts = count(as_classes, int(of_word.max()) + 1, order, part(progress, 0.5, 1))
         return cls(of_word, counts, in_class)
 
     @cached_property

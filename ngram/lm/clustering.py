@@ -6,7 +6,7 @@ matrix product scores every word against every class, by the classes of its neig
 
 import numpy as np
 
-from ngram.arrays import Array, slices
+from ngram.arrays import Array, slices, sort_with_order
 from ngram.lm.counts import Counts
 from ngram.markers import BOS, EOS, UNK
 
@@ -24,15 +24,34 @@ class _Neighbours:
     """The bigrams, sorted by the frequency rank of one of their two words."""
 
     def __init__(self, word: Array, neighbour: Array, count: Array) -> None:
-        order = word.argsort(kind="stable")
+        _, order = sort_with_order(word.astype(np.int64))
         self.word, self.neighbour, self.count = word[order], neighbour[order], count[order]
 
     def by_class(self, words: slice, classes: Array, size: int) -> Array:
         """How often each word stands beside each class."""
-        part = slice(*self.word.searchsorted([words.start, words.stop]))
+        part = slice(*self.word.searchsorted(np.array([words.start, words.stop], np.int32)))
         cells = (self.word[part] - words.start) * size + classes[self.neighbour[part]]
         table = np.bincount(cells, self.count[part], (words.stop - words.start) * size)
         return table.astype(np.float32).reshape(-1, size)
+
+    def class_pairs(self, classes: Array, size: int) -> Array:
+        """How often each class stands beside each class."""
+        table = np.zeros(size * size)
+        for part in slices(len(self.word), _BATCH_CELLS):
+            cells = classes[self.word[part]] * size + classes[self.neighbour[part]]
+            table += np.bincount(cells, self.count[part], size * size)
+        return table.astype(np.float32).reshape(size, size)
+
+
+def _sides(counts: Counts, rank: Array) -> tuple[_Neighbours, _Neighbours]:
+    """The words after each word, and those before it."""
+    keys, rank = counts.trie.keys[2], rank.astype(np.int32)
+    first, second, count = (
+        rank[keys // len(rank)],
+        rank[keys % len(rank)],
+        counts.seen(2, slice(0, -1)),
+    )
+    return _Neighbours(first, second, count), _Neighbours(second, first, count)
 
 
 def cluster(counts: Counts, size: int) -> Array:
@@ -43,9 +62,7 @@ def cluster(counts: Counts, size: int) -> Array:
     rank = by_rank.argsort()
     placeable = int((seen >= _MIN_COUNT).sum())
     size = min(size, placeable + 1)
-    first, second = (rank[tokens] for tokens in np.divmod(counts.trie.keys[2], len(seen)))
-    count = counts.seen(2, slice(0, -1)).astype(np.float64)
-    sides = _Neighbours(first, second, count), _Neighbours(second, first, count)
+    sides = _sides(counts, rank)
 
     classes = np.full(len(seen), RARE)
     classes[: size - 1] = np.arange(1, size)  # ranks 0 and 1 are <s> and </s>
@@ -55,9 +72,7 @@ def cluster(counts: Counts, size: int) -> Array:
         last = turn == _ROUNDS
         start = alone if _ROUNDS // 2 <= turn < _ROUNDS else size - 1  # seeds hold still at first
         stop = placeable if last else min(placeable, _MOVING_WORDS, int(2 * size * 1.8**turn))
-        pairs = np.bincount(classes[first] * size + classes[second], count, size * size)
-        table = pairs.reshape(size, size).astype(np.float32)
-        moved = classes.copy()
+        table, moved = sides[0].class_pairs(classes, size), classes.copy()
         for part in slices(stop - start, _BATCH_CELLS // size):
             words = slice(start + part.start, start + part.stop)
             fit = _fit(sides[0].by_class(words, classes, size), table, classes[words])

@@ -5,19 +5,22 @@ another, so ranges are counted on several threads, in bounded memory, and simply
 """
 
 from collections.abc import Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass
+from threading import Lock
 
 import numpy as np
 
 from ngram.arrays import Array, in_parallel, run_starts, slices, sort_with_order
 from ngram.lm.counts import Counts, Profile
-from ngram.lm.spool import Spool
 from ngram.lm.trie import Trie
 from ngram.markers import BOS, EOS
 from ngram.progress import Progress, silent
+from ngram.spool import Spool, converted
 
 RANGE_TOKENS = 1 << 17
 _DEAL_TOKENS = 1 << 21
+_HUGE_RANGE = 1 << 22  # one very common token; two such ranges at once would double the memory
 _FIELDS = len(Profile._fields)
 _SMALL_BITS = 4  # the nine counts of a rare n-gram fit one integer at this width
 
@@ -48,11 +51,15 @@ def deal(first: Array, size: int) -> tuple[int, Iterator[tuple[range, Array]]]:
 
     def sort_part(part: slice) -> tuple[Array, Array]:
         ordered, order = sort_with_order(first[part].astype(np.int64))
-        return (order + part.start).astype(np.uint32), ordered.searchsorted(bounds)
+        return order + part.start, ordered.searchsorted(bounds) + part.start
 
-    parts = list(in_parallel(sort_part, slices(len(first), _DEAL_TOKENS)))
+    spool, parts = Spool(np.uint32), []
+    for positions, at in in_parallel(sort_part, slices(len(first), _DEAL_TOKENS)):
+        spool.append(positions)
+        parts.append(at)
+    dealt = spool.finish()
     return len(bounds) - 1, (
-        (range(*bounds[i : i + 2]), np.concatenate([p[at[i] : at[i + 1]] for p, at in parts]))
+        (range(*bounds[i : i + 2]), np.concatenate([dealt[at[i] : at[i + 1]] for at in parts]))
         for i in range(len(bounds) - 1)
     )
 
@@ -66,8 +73,13 @@ def count(
     profiles = [[np.zeros((_FIELDS, 1), np.uint32)] for _ in range(order + 1)]
     known_rows = [1] * (order + 1)
     total, batches = deal(tokens, size)
-    results = in_parallel(lambda batch: _count_range(tokens, size, order, *batch), batches)
-    for done, (tables, positions) in enumerate(results, 1):
+    one_at_a_time = Lock()
+
+    def count_batch(batch: tuple[range, Array]) -> tuple[list[tuple[Array, Array, Array]], Array]:
+        with one_at_a_time if len(batch[1]) > _HUGE_RANGE else nullcontext():
+            return _count_range(tokens, size, order, *batch)
+
+    for done, (tables, positions) in enumerate(in_parallel(count_batch, batches), 1):
         for n in range(order, 0, -1):  # downwards: the order below must not have grown yet
             key, row, profile = tables[n - 1]
             keys[n].append(key + keys[n - 1].length * size)
@@ -92,12 +104,7 @@ def count(
 
 
 def _narrow_rows(rows: Array, most: int) -> Array:
-    if most >= 1 << 16:
-        return rows
-    spool = Spool(np.uint16)
-    for part in slices(len(rows), 1 << 22):
-        spool.append(rows[part])
-    return spool.finish()
+    return rows if most >= 1 << 16 else converted(rows, np.uint16)
 
 
 def _root_profile(counts: Counts) -> Array:

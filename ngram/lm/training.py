@@ -12,11 +12,11 @@ from ngram.lm.concordance import Concordance
 from ngram.lm.counting import count, token_counts
 from ngram.lm.mixture import Mixture
 from ngram.lm.spelling import Speller
-from ngram.lm.spool import Spool
 from ngram.lm.tables import Tables
 from ngram.lm.vocabulary import Vocabulary
 from ngram.markers import BOS, MARKERS
 from ngram.progress import Progress, part, silent
+from ngram.spool import Spool
 from ngram.text.corpus import Corpus, merge_spellings
 from ngram.text.reading import Reading
 
@@ -42,7 +42,7 @@ def train(
     valid: Corpus | None = None,
     progress: Progress = silent,
 ) -> tuple[Tables, Trial | None]:
-    """The model of the whole corpus, which is used up; and the trial that gave its weights."""
+    """The model of the whole corpus, and the trial that gave its weights."""
     with_classes = method == "mixture" and len(corpus.tokens) >= ENOUGH_TO_FIT
     needs_weights = method in ("mixture", "interpolation")
     if valid is not None and len(valid.tokens) < _ENOUGH_VALID:

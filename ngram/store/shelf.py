@@ -58,6 +58,9 @@ class Shelf:
     def __init__(self, quota: float = float("inf"), lifetime: timedelta | None = None) -> None:
         self.folder, self.quota, self.lifetime = home() / "models", quota, lifetime
 
+    def create(self) -> None:
+        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+
     def model_path(self, model_id: str) -> Path:
         return self.folder / model_id / MODEL_FILE
 
@@ -111,7 +114,7 @@ class Shelf:
     @contextmanager
     def _changing(self) -> Iterator[None]:
         with writing_errors("to the folder of models"):
-            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self.create()
             with FileLock(self.folder / "lock"):
                 yield
 

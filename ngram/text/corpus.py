@@ -8,8 +8,9 @@ from itertools import count, islice
 
 import numpy as np
 
-from ngram.arrays import Array, narrow, ranges, slices
+from ngram.arrays import Array, ranges, slices
 from ngram.markers import BOS, EOS, MARKERS, UNK
+from ngram.spool import Spool, converted
 from ngram.text.reading import Reading
 from ngram.text.tokens import check_length, is_word
 
@@ -100,9 +101,11 @@ class _Encoder:
 
 def encode(blocks: Iterable[str], reading: Reading) -> Corpus:
     """Number the tokens of blocks of whole lines. A blank line starts a new document."""
-    encoder = _Encoder(reading)
-    tokens, breaks = zip(encoder.encode(""), *map(encoder.encode, blocks), strict=True)
-    return Corpus(np.concatenate(tokens), list(encoder.spellings.ids), np.concatenate(breaks))
+    encoder, tokens, breaks = _Encoder(reading), Spool(np.uint32), Spool(np.uint8)
+    for block_tokens, block_breaks in map(encoder.encode, blocks):
+        tokens.append(block_tokens)
+        breaks.append(block_breaks)
+    return Corpus(tokens.finish(), list(encoder.spellings.ids), breaks.finish())
 
 
 def vocabulary_order(keys: Iterable[str]) -> tuple[list[str], int]:
@@ -117,7 +120,7 @@ def vocabulary_order(keys: Iterable[str]) -> tuple[list[str], int]:
 def merge_spellings(corpus: Corpus, reading: Reading) -> tuple[Corpus, list[str], int]:
     """Renumber in vocabulary order, with one id and the usual spelling for each folded token.
 
-    Also returns the folded tokens and the id of the first word. `corpus` is used up.
+    Also returns the folded tokens and the id of the first word.
     """
     folded = [reading.fold(spelling) for spelling in corpus.spellings]
     keys, first_word = vocabulary_order(dict.fromkeys(folded))
@@ -128,9 +131,8 @@ def merge_spellings(corpus: Corpus, reading: Reading) -> tuple[Corpus, list[str]
         ranked = np.lexsort((_spelling_votes(corpus), new_id))
         winners = ranked[np.cumsum(np.bincount(new_id)) - 1]
         usual = [corpus.spellings[i] for i in winners.tolist()]
-    for part in slices(len(corpus.tokens), 1 << 22):
-        corpus.tokens[part] = new_id[corpus.tokens[part]]
-    return Corpus(narrow(corpus.tokens), usual, corpus.breaks), keys, first_word
+    tokens = converted(corpus.tokens, np.min_scalar_type(len(keys)), new_id.take)
+    return Corpus(tokens, usual, corpus.breaks), keys, first_word
 
 
 def _spelling_votes(corpus: Corpus) -> Array:

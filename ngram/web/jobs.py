@@ -40,7 +40,8 @@ def _read(path: Path, kind: type[T]) -> T | None:
 
 class Jobs:
     def __init__(self, shelf: Shelf, at_once: int) -> None:
-        self.folder, self.shelf, self.at_once = home() / "jobs", shelf, at_once
+        # Inside the shelf, so that a finished model is moved within one file system.
+        self.folder, self.shelf, self.at_once = shelf.folder / "jobs", shelf, at_once
 
     def get(self, job_id: str) -> tuple[Job, Status] | None:
         running = (self.folder / job_id).exists() and self._is_running(job_id)
@@ -65,7 +66,8 @@ class Jobs:
         """Returns at once, also if this job is already running."""
         folder = self.folder / job.id
         with writing_errors("to the folder of models"), ExitStack() as held:
-            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self.shelf.create()
+            self.folder.mkdir(exist_ok=True)
             try:
                 held.enter_context(self._lock(job.id).acquire(timeout=4 * POLL_SECONDS))
             except Timeout:
@@ -153,7 +155,7 @@ def _run(folder: Path) -> Outcome:
         subprocess.Popen(
             [sys.executable, "-m", "ngram.web.worker"],
             cwd=folder,
-            env={**os.environ, "PYTHONPATH": search_path, "NGRAM_HOME": str(folder.parent.parent)},
+            env={**os.environ, "PYTHONPATH": search_path, "NGRAM_HOME": str(home())},
             stdin=stdin,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,  # a traceback could quote the visitor's text

@@ -49,7 +49,9 @@ def test_the_page_behind_nginx_as_the_manual_sets_it_up(visit, home, chat, progr
         (tmp_path / "nginx.conf").write_text(
             "daemon off; master_process off; pid nginx.pid; events {} http { access_log off; "
             + "".join(f"{folder}_temp_path {folder}; " for folder in folders)
-            + f"server {{ listen 127.0.0.1:{port}; {location.replace('8000', str(server.port))} }} }}"
+            + f"server {{ listen 127.0.0.1:{port}; "
+            + location.replace("8000", str(server.port))
+            + "} }"
         )
         command = [
             program("nginx", "/usr/sbin/nginx"),

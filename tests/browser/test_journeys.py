@@ -135,7 +135,8 @@ def test_a_reply_explains_its_opening_and_its_copies(visit, server):
 def test_a_dropped_novel_is_its_writers_alone(visit, server, check, width, scheme):
     page = visit(server.url, width, scheme)
     dropped = page.evaluate_handle(
-        "text => { const d = new DataTransfer(); d.items.add(new File([text], 'My novel.txt')); return d }",
+        "text => { const data = new DataTransfer();"
+        " data.items.add(new File([text], 'My novel.txt')); return data }",
         texts.story(3200),
     )
     page.dispatch_event("main", "drop", {"dataTransfer": dropped})

@@ -72,9 +72,9 @@ def test_format_1_still_opens(tmp_path, monkeypatch):
     model = ngram.load(Shelf().model_path(stored.id))
     assert (stored.name, stored.info) == ("Format 1", model.info)
     perplexities = model.compare("The fox hid a Zorblax, and the fox hid.").perplexities
-    assert perplexities["kneser-ney"][-1] == pytest.approx(KN)
-    assert perplexities["interpolation"][-1] == pytest.approx(INTERPOLATION)
-    assert perplexities["mixture"][-1] == pytest.approx(MIXTURE)
+    assert perplexities["kneser-ney"][-1] == pytest.approx(32.69068)
+    assert perplexities["interpolation"][-1] == pytest.approx(51.37655)
+    assert perplexities["mixture"][-1] == pytest.approx(42.51296)
     assert texts.offered(model, "in Olso")[0] == "Oslo"
     assert model.explain("in Oslo", 1).excerpts
     assert ngram.load(FORMAT_1 / "imported.ngram").score("a b").log10 == pytest.approx(-0.9)

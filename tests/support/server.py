@@ -19,9 +19,33 @@ def free_port() -> int:
         return int(listener.getsockname()[1])
 
 
-class Server:
+class Client:
+    def __init__(self, port: int) -> None:
+        self.port = port
+
+    def call(self, method: str, path: str, body: Any = None, token: str = "") -> tuple[int, Any]:
+        connection = HTTPConnection("127.0.0.1", self.port, timeout=120)
+        try:
+            headers = {"Authorization": f"Bearer {token}"} if token else {}
+            connection.request(method, path, None if body is None else json.dumps(body), headers)
+            response = connection.getresponse()
+            return response.status, json.loads(response.read() or "null")
+        finally:
+            connection.close()
+
+    def finished(self, started: dict[str, Any]) -> Any:
+        """Wait for a model that POST /api/models began."""
+        while True:
+            _, model = self.call("GET", f"/api/models/{started['id']}", token=started["token"])
+            if model.get("state") != "training":
+                return model
+            time.sleep(0.05)
+
+
+class Server(Client):
     def __init__(self, home: Path, *flags: str, **environment: str) -> None:
-        self.flags, self.port = flags, 0
+        super().__init__(0)
+        self.flags = flags
         self.wrapper: list[str] = []  # a command that runs the server under some restriction
         self.environment = {**os.environ, "NGRAM_HOME": str(home), **environment}
 
@@ -56,21 +80,3 @@ class Server:
 
     def __exit__(self, *exception: object) -> None:
         self.stop()
-
-    def call(self, method: str, path: str, body: Any = None, token: str = "") -> tuple[int, Any]:
-        connection = HTTPConnection("127.0.0.1", self.port, timeout=120)
-        try:
-            headers = {"Authorization": f"Bearer {token}"} if token else {}
-            connection.request(method, path, None if body is None else json.dumps(body), headers)
-            response = connection.getresponse()
-            return response.status, json.loads(response.read() or "null")
-        finally:
-            connection.close()
-
-    def finished(self, started: dict[str, Any]) -> Any:
-        """Wait for a model that POST /api/models began."""
-        while True:
-            _, model = self.call("GET", f"/api/models/{started['id']}", token=started["token"])
-            if model.get("state") != "training":
-                return model
-            time.sleep(0.05)

@@ -91,7 +91,7 @@ def test_a_failure_says_why_and_keeps_no_text(make_app, upload, tmp_path, conten
     model, _ = upload(make_app(max_text_mb=1).test_client(), content)
     assert model["state"] == "failed"
     assert message in model["error"]
-    assert not list(tmp_path.glob("home/jobs/*/inputs"))
+    assert not list(tmp_path.glob("home/models/jobs/*/inputs"))
 
 
 def test_an_upload_over_the_limit_is_refused(make_app):
@@ -127,6 +127,6 @@ def test_another_worker_can_cancel_a_job(make_app, tmp_path):
     assert second.get(started.location, headers=owner).json["state"] == "training"
     assert second.delete(started.location, headers=owner).status_code == 204
     assert first.get(started.location, headers=owner).status_code == 404
-    while list(tmp_path.glob("home/jobs/*/")):
+    while list(tmp_path.glob("home/models/jobs/*/")):
         time.sleep(0.05)
     assert not list(tmp_path.glob("home/**/*.ngram"))

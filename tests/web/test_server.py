@@ -33,7 +33,7 @@ def kept(server, tmp_path):
         query = {"text": "keep ", "model": started["id"]}
         assert server.call("POST", "/api/suggest", query, started["token"])[0] == 200
         assert len(list(tmp_path.glob("**/*.ngram*"))) == 1
-        assert not list(tmp_path.glob("jobs/*/inputs"))
+        assert not list(tmp_path.glob("models/jobs/*/inputs"))
 
     return check
 
@@ -45,7 +45,9 @@ def worker_of(server):
 
 
 @pytest.mark.parametrize(
-    "moment", ["jobs/*/status.json", "jobs/*/output/*model.ngram*"], ids=["training", "saving"]
+    "moment",
+    ["models/jobs/*/status.json", "models/jobs/*/output/*model.ngram*"],
+    ids=["training", "saving"],
 )
 def test_a_killed_server_leaves_no_half_model(server, kept, tmp_path, moment):
     _, started = server.call("POST", "/api/models", LONG)
