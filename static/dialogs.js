@@ -7,6 +7,7 @@ const COPIED_MILLISECONDS = 1200;
 export function open(dialog) {
   $("dialog[open]")?.close();
   notify("");
+  $("#message").blur(); // Chromium would give it the focus back without a caret
   dialog.showModal();
 }
 

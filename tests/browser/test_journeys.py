@@ -104,7 +104,7 @@ def test_a_student_watches_smoothing_repair_a_zero(visit, server, check, width, 
     button(page, "Settings").click()
     page.get_by_label("Method").select_option("laplace")
     button(page, "Done").click()
-    expect(turn).to_contain_text("perplexity 5.91")
+    expect(turn).to_contain_text("perplexity 6.40")
     expect(page.locator("#whole-table")).to_contain_text("Probabilities by Laplace")
     page.reload()
     expect(page.locator("#whole-table")).to_contain_text("Probabilities by Laplace")

@@ -33,6 +33,7 @@ def train(page, text, name):
 
 def link_of(page, turn):
     button(turn, "Share").click()
+    expect(button(page, "Copy link")).to_be_visible()
     link = page.get_by_label("Link", exact=True).input_value()
     page.keyboard.press("Escape")
     return link
