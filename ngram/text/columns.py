@@ -91,7 +91,9 @@ def from_json(name: str, source: str, column: str | None) -> list[str]:
         else:
             records = msgspec.json.Decoder().decode_lines(source)
     except (msgspec.DecodeError, RecursionError) as error:
-        raise NgramError(f"{name} is not valid JSON Lines: {error}.") from error
+        problem, _, byte = str(error).removesuffix(")").partition(" (byte ")
+        line = source.encode()[: int(byte) if byte else None].rstrip().count(b"\n") + 1
+        raise NgramError(f"{name} is not valid JSON Lines near line {line}: {problem}.") from error
     records = [record if isinstance(record, dict) else {"text": record} for record in records]
     names = list(dict.fromkeys(key for record in records[:_SAMPLE_ROWS] for key in record))
 

@@ -32,6 +32,7 @@ _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u061c\u180e\u200b\u200e\u200f"
     "\u202a-\u202e\u2060-\u2069\ufeff\ufffc\ud800-\udfff]"
 )
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _STRAY_JOINER = re.compile(r"[\u200c\u200d](?:(?<![^\x00-\u024f].)|(?![^\x00-\u024f]))")
 _ASCII_CONTROLS = dict.fromkeys([*range(9), *range(14, 32), 127])
 
@@ -55,6 +56,8 @@ _STRAIGHT = [("‘", "'"), ("’", "'"), ("“", '"'), ("”", '"')]
 
 def clean(text: str) -> str:
     """Drop invisible characters and compose accents, so that equal-looking text is equal."""
+    if "\x1b" in text:
+        text = _TERMINAL_COLOUR.sub("", text)
     if text.isascii():
         return text.translate(_ASCII_CONTROLS)
     text = _INVISIBLE.sub("", text).replace("…", "...").replace("\xa0", " ")

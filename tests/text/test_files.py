@@ -70,6 +70,7 @@ SAVED = {
     "wrapped-crlf.txt": wrapped(NOVEL, 60).replace("\n", " \r\n"),
     "curly.txt": NOVEL.replace("'", "’").replace('"W', "“W").replace('?"', "?”"),
     "pasted.txt": "\ufeff" + NOVEL.replace(" the ", "\xa0the\u200b "),
+    "coloured.txt": NOVEL.replace("the", "\x1b[1;32mthe\x1b[0m", 3),
     "gutenberg.txt": "The Project Gutenberg eBook of Tales\n\n"
     f"*** START OF THE PROJECT GUTENBERG EBOOK TALES ***\n\n{wrapped(NOVEL, 72)}\n\n"
     "*** END OF THE PROJECT GUTENBERG EBOOK TALES ***\n\nTerms of use follow.",
@@ -121,7 +122,7 @@ def test_the_text_column(read, name, content, column):
         ("a.xlsx", zipped({"xl/workbook.xml": ""}), "Save the sheet as CSV"),
         ("a.gz", gzip.compress(NOVEL.encode(), mtime=0)[:-20], "cut short"),
         ("a.csv", "en,fr\nhello you,salut toi\n", "one of: 'en', 'fr'"),
-        ("a.jsonl", '{"text": "a"}\n{"text": ', "not valid JSON Lines"),
+        ("a.jsonl", '{"text": "a"}\n{"text": ', "not valid JSON Lines near line 2"),
     ],
     ids=lambda value: value if isinstance(value, str) else "bytes",
 )
