@@ -21,7 +21,8 @@ def run(data: Data) -> None:
         _build(data, name)
         _top_three(data, name)
     for name in ("ptb", "chat", "swiftkey"):
-        _evaluation(data, name)
+        _evaluation(data, name, data.tokenized(name, "test"))
+    _evaluation(data, "swiftkey", data.tokenized("chat", "train"))
     _as_you_type(data)
     _generation(data)
 
@@ -81,19 +82,21 @@ def _top_three(data: Data, name: str) -> None:
     _compare(work, percentile(own), percentile(milliseconds(scan, histories)))
 
 
-def _evaluation(data: Data, name: str) -> None:
-    (path, _, binary), text = _paths(data, name), data.tokenized(name, "test")
+def _evaluation(data: Data, name: str, text: Path) -> None:
+    path, _, binary = _paths(data, name)
     model, peer = ngram.load(path), kenlm.Model(str(binary))
 
     def full_scores() -> float:
         with text.open(encoding="utf-8") as lines:
             return float(sum(log for line in lines for log, _, _ in peer.full_scores(line)))
 
-    if abs(model.evaluate(text).log10 / full_scores() - 1) > 1e-4:
+    found = model.evaluate(text)
+    if abs(found.log10 / full_scores() - 1) > 1e-4:
         raise RuntimeError("The two models disagree.")
     own = milliseconds(model.evaluate, [text] * 7)
     theirs = milliseconds(lambda _: full_scores(), range(7))
-    _compare(f"evaluate on {name}, median ms (KenLM)", percentile(own), percentile(theirs))
+    work = f"evaluate {found.tokens:,} tokens with {name}, median ms (KenLM)"
+    _compare(work, percentile(own), percentile(theirs))
 
 
 def _as_you_type(data: Data) -> None:

@@ -94,7 +94,7 @@ def _ablation(model: ngram.Model, data: Data, name: str) -> Iterator[tuple[str, 
         ("+ fine word classes", 2),
     ]:
         mixture = Mixture(tables.counts, tables.classes[:classes], tables.trie.order)
-        static = np.array([part.name != "this conversation" for part in mixture.parts])
+        static = np.array(["recent" not in part.name for part in mixture.parts])
         static[-len(mixture.others[-1].parts) :] = False
         valid, held = (
             (evidence[:, : -mixture.others[-1].evidence_size], masses[:, static], values[:, static])

@@ -22,7 +22,8 @@ def run(data: Data) -> None:
             f"w{i:x}" + "\n" * (i % 10 == 9) for i in range(10**6)
         ),
     }
-    table("Training at order 5", "text", "words", "n-grams", "s", "MB", "suggest: median ms", "p99")
+    suggesting = "suggest: median ms", "p99", "p99 just opened", "as a command, s"
+    table("Training at order 5", "text", "words", "n-grams", "s", "MB", *suggesting)
     _train(data, "SwiftKey", sample)
     _train(data, f"{_COPIES} shuffled copies of it", _copies(sample, data.scratch / "copies.txt"))
     for shape, text in shapes.items():
@@ -44,7 +45,10 @@ def _copies(sample: Path, target: Path) -> Path:
 def _train(data: Data, title: str, text: Path) -> None:
     path = data.scratch / "scale.ngram"
     cost, model = ours("train", text, "-o", path), ngram.load(path)
-    times = milliseconds(model.suggest, data.keystrokes("swiftkey", 2000))
+    drafts = data.keystrokes("swiftkey", 8000)
+    cold, warm = (milliseconds(model.suggest, half) for half in (drafts[::2], drafts[1::2]))
+    whole = min(ours("suggest", "thank y", "--model", path).seconds for _ in range(3))
+    suggesting = percentile(warm), percentile(warm, 99), percentile(cold, 99), whole
     size = model.info.words, sum(model.info.ngrams)
-    row(title, *size, cost.seconds, cost.megabytes, percentile(times), percentile(times, 99))
+    row(title, *size, cost.seconds, cost.megabytes, *suggesting)
     path.unlink()

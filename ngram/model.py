@@ -27,7 +27,8 @@ from ngram.settings import (
 from ngram.store import arpa_out, modelfile
 from ngram.store.targets import check_target
 from ngram.tasks import bigrams, evaluate, explain, generate, keystrokes, score, sources, suggest
-from ngram.tasks.engine import Blocked, Engine
+from ngram.tasks.blocked import Blocked
+from ngram.tasks.engine import Engine
 from ngram.tasks.transcript import Transcript
 from ngram.text.caret import open_sentences
 from ngram.text.corpus import encode
@@ -64,7 +65,7 @@ class Model:
         return self._engines(method, order, settings.add_k, settings.weights)
 
     def blocking(self, words: Iterable[str]) -> "Model":
-        """The same model, except that it never suggests or writes these words."""
+        """The same model, except that it never suggests or writes these words or phrases."""
         return Model(self.tables, self.fingerprint, words, self.report)
 
     @cached_property
@@ -166,6 +167,7 @@ class Model:
 
     def score_lines(self, lines: Iterable[str], **settings: Any) -> Iterator[results.LineScore]:
         """One result for each line, each scored alone: for filtering a corpus."""
+        lines = lines.splitlines() if isinstance(lines, str) else lines
         return evaluate.score_lines(self._engine(check(Smoothing, settings)), lines)
 
     def save(

@@ -21,6 +21,7 @@ class Suggestions(Struct, frozen=True):
     suggestions: list[Suggestion]
     prefix: str  # the end of the text that a suggestion replaces
     context: list[str]  # the last tokens before it
+    finished: bool  # the prefix is a word, and likelier than any suggestion
     inline: str  # text to append, if asked for and the model is confident
     method: str
     order: int

@@ -10,6 +10,7 @@ from functools import cache
 from typing import Annotated, Any, Literal, NamedTuple, TypeVar
 
 import msgspec
+import numpy as np
 from msgspec import Meta, Struct
 
 from ngram.errors import NgramError
@@ -214,6 +215,7 @@ def table(kind: type[Struct]) -> dict[str, Setting]:
 
 def check(kind: type[S], values: Mapping[str, Any]) -> S:
     """Valid settings from Python values, JSON values or a form's strings."""
+    values = {name: v.item() if isinstance(v, np.generic) else v for name, v in values.items()}
     try:
         return msgspec.convert(values, kind, strict=False)
     except msgspec.ValidationError as error:

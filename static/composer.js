@@ -7,11 +7,13 @@ const box = $("#message");
 const strip = $("#suggestions");
 const [typedCopy, ghost] = $("#mirror").children;
 const HALF_TYPED = /[\p{L}\p{N}\p{M}][\p{L}\p{N}\p{M}'’]*$/u;
+const REST_OF_WORD = /^[\p{L}\p{N}\p{M}]*/u;
 const CLOSING = /^[.,!?;:)\]}…%]/;
 
 let asked = null; // the text left of the caret at the last request
 let answered = { left: null, prefix: "", inline: "" };
 let addedSpace = -1; // the caret's place after a space that came with a suggestion
+let waiting = null; // a key's action that came before the suggestions for its text
 let tabIsFree = false;
 let failing = false;
 
@@ -45,15 +47,35 @@ function replace(start, end, text) {
 }
 
 function insert(text, replaced) {
-  const end = box.selectionEnd;
+  const end = box.selectionEnd + (replaced ? box.value.slice(box.selectionEnd).match(REST_OF_WORD)[0].length : 0);
   const hasSpace = text.endsWith(" ") && box.value[end] === " ";
   replace(box.selectionStart - replaced.length, end + hasSpace, text);
   addedSpace = text.endsWith(" ") && !hasSpace ? box.selectionStart : -1;
 }
 
+// A word offered for earlier text is taken only if it still fits.
 function take(button) {
-  const fresh = answered.left === left();
-  insert(button.dataset.insert, fresh ? answered.prefix : (left().slice(-200).match(HALF_TYPED)?.[0] ?? ""));
+  const { insert: text } = button.dataset;
+  if (answered.left === left()) return insert(text, answered.prefix);
+  const typed = left().slice(-200).match(HALF_TYPED)?.[0] ?? "";
+  if (text.toLowerCase().startsWith(typed.toLowerCase())) insert(text, typed);
+}
+
+function takeSlot(slot) {
+  const button = $$("button", strip)[slot];
+  if (button) take(button);
+}
+
+function takeBest() {
+  const space = $("button", strip)?.dataset.insert.endsWith(" ") ? " " : "";
+  if (ghost.textContent) insert(ghost.textContent + space, "");
+  else if (answered.finished) insert(" ", "");
+  else takeSlot(0);
+}
+
+function onceAnswered(action) {
+  waiting = answered.left === left() ? null : action;
+  if (!waiting) action();
 }
 
 function submit(action) {
@@ -73,6 +95,7 @@ sending(strip, (form, request) => {
 when("done", "#suggestions", (request) => {
   answered = { left: request.left, ...$(".slots", strip).dataset };
   drawGhost();
+  if (waiting) onceAnswered(waiting);
   if (failing) notify("");
   failing = false;
 });
@@ -99,6 +122,7 @@ box.addEventListener("beforeinput", (event) => {
 
 box.addEventListener("input", () => {
   tabIsFree = false;
+  waiting = null;
   follow();
   keep("draft", box.value, "sessionStorage");
 });
@@ -107,17 +131,12 @@ document.addEventListener("selectionchange", () => document.activeElement === bo
 
 box.addEventListener("keydown", (event) => {
   if (event.isComposing || event.keyCode === 229) return;
-  const buttons = $$("button", strip);
-  const picked = event.altKey && !event.ctrlKey && /^Digit[1-3]$/.test(event.code) && buttons[event.code.at(-1) - 1];
-  const takesTab = event.key === "Tab" && !event.shiftKey && !tabIsFree && box.value;
   if (event.key === "Enter" && !event.shiftKey) {
     if (!event.repeat) submit(event.ctrlKey || event.metaKey ? "score" : "send");
-  } else if (picked) {
-    take(picked);
-  } else if (takesTab && ghost.textContent) {
-    insert(ghost.textContent + (buttons[0]?.dataset.insert.endsWith(" ") ? " " : ""), "");
-  } else if (takesTab && buttons[0]) {
-    take(buttons[0]);
+  } else if (event.altKey && !event.ctrlKey && /^Digit[1-3]$/.test(event.code)) {
+    onceAnswered(() => takeSlot(event.code.at(-1) - 1));
+  } else if (event.key === "Tab" && !event.shiftKey && !tabIsFree && box.value && $("button", strip)) {
+    onceAnswered(takeBest);
   } else {
     if (event.key === "Escape") tabIsFree = true;
     return drawGhost();

@@ -15,11 +15,13 @@ function placeholder(template, fields, text) {
   return form;
 }
 
+// Only what changed here is written, because another tab may have changed the rest.
 function save() {
+  const before = new Set(turns.map((turn) => JSON.stringify(turn)));
   turns = $$("[name=turn]", list).map((input) => JSON.parse(input.value));
-  const ids = new Set(turns.map((turn) => turn.id));
-  const fromOtherTabs = (recall("turns") ?? []).filter((turn) => !ids.has(turn.id));
-  if (!keep("turns", [...fromOtherTabs, ...turns].slice(-MOST_TURNS))) {
+  const stored = new Map((recall("turns") ?? []).map((turn) => [turn.id, turn]));
+  for (const turn of turns) if (!before.has(JSON.stringify(turn))) stored.set(turn.id, turn);
+  if (!keep("turns", [...stored.values()].slice(-MOST_TURNS))) {
     notify("This browser has no room to keep the conversation, so a reload will lose its end.");
   }
 }
@@ -48,7 +50,10 @@ export function history() {
 }
 
 export function restoreConversation(shared) {
-  const forms = (recall("turns") ?? []).map((turn) =>
+  const sharedVersions = shared && JSON.stringify(JSON.parse(shared.turn.value).versions);
+  turns = (recall("turns") ?? []).filter((turn) => JSON.stringify(turn.versions) !== sharedVersions);
+  if (shared) keep("turns", turns);
+  const forms = turns.map((turn) =>
     placeholder("#restoring", { turn: JSON.stringify(turn) }, turn.versions[turn.shown].text));
   list.prepend(...forms);
   forms.forEach((form) => htmx.process(form));

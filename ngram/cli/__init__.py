@@ -1,6 +1,7 @@
 """The `ngram-chat` command."""
 
 import io
+import os
 import signal
 import sys
 
@@ -24,10 +25,15 @@ def main() -> None:
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     try:
         commands.main(arguments, "ngram-chat", standalone_mode=False)
+        sys.stdout.flush()
     except click.ClickException as error:
         _fail(error.format_message(), error.exit_code)
     except NgramError as error:
         _fail(str(error), 1)
+    except OSError as error:  # files have messages of their own, so this is standard output
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):
+            _fail(f"Cannot write the output: {error.strerror}.", 1)
     except MemoryError:
         _fail("There is not enough memory. Use less text or a lower order.", 1)
     except click.Abort:

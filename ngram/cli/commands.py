@@ -8,7 +8,7 @@ import click
 
 import ngram
 from ngram.cli import printing
-from ngram.cli.options import comma_separated, given, query_options, settings_of
+from ngram.cli.options import as_text, comma_separated, given, query_options, settings_of
 from ngram.settings import GenerateQuery, ScoreQuery, Smoothing, SuggestQuery, Training
 from ngram.store.targets import check_target
 from ngram.text.files import read_lines
@@ -67,7 +67,7 @@ def train(files: tuple[str, ...], output: str, valid: str | None, **settings: An
 
 
 @commands.command()
-@click.argument("text")
+@click.argument("text", type=as_text)
 @query_options
 @settings_of(SuggestQuery)
 def suggest(text: str, name: str, as_json: bool, **settings: Any) -> None:
@@ -76,7 +76,7 @@ def suggest(text: str, name: str, as_json: bool, **settings: Any) -> None:
 
 
 @commands.command()
-@click.argument("text", default="")
+@click.argument("text", type=as_text, default="")
 @query_options
 @settings_of(GenerateQuery)
 def generate(text: str, name: str, as_json: bool, **settings: Any) -> None:
@@ -85,7 +85,7 @@ def generate(text: str, name: str, as_json: bool, **settings: Any) -> None:
 
 
 @commands.command()
-@click.argument("text", required=False)
+@click.argument("text", type=as_text, required=False)
 @click.option("--file", metavar="FILE", help="Score each line alone; - is standard input.")
 @query_options
 @settings_of(ScoreQuery)

@@ -30,6 +30,11 @@ def _option(setting: Setting) -> Callable[[F], F]:
     return click.option(*["-k"] * (flag == "--k"), flag, metavar=metavar, **described)
 
 
+def as_text(argument: str) -> str:
+    """Python keeps the bytes of an argument that its locale cannot read. They are UTF-8."""
+    return argument.encode(errors="surrogateescape").decode(errors="replace")
+
+
 def comma_separated(
     context: click.Context, option: click.Parameter, value: str | None
 ) -> list[str] | None:

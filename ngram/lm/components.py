@@ -116,7 +116,10 @@ class Classes(_Smoothed):
         super().__init__(classes.counts, order)
         self.classes, self.size = classes, classes.counts.trie.size
         name = f"{self.size} word classes"
-        self.parts = [Part(name, "training text", 0.1), Part(name, "this conversation", 0.1)]
+        self.parts = [
+            Part(name, "p(class) × p(word | class)", 0.1),
+            Part(name, "the same, with recent uses counted", 0.1),
+        ]
 
     def score(self, tokens: Array, replay: Replay) -> Scored:
         orders, _ = self.score_orders(self.classes.of(tokens))
@@ -153,9 +156,9 @@ class Memory:
     def __init__(self, order: int) -> None:
         self.in_use = [n < order for n in range(3)]
         self.parts = [
-            Part("Conversation", "words", 0.05),
-            Part("Conversation", "word pairs", 0.1),
-            Part("Conversation", "word triples", 0.15),
+            Part("Conversation", "this word / recent words", 0.05),
+            Part("Conversation", "the same, after the last word", 0.1),
+            Part("Conversation", "the same, after the last two", 0.15),
         ]
 
     def score(self, tokens: Array, replay: Replay) -> Scored:

@@ -13,6 +13,8 @@ _ARPA_ENDINGS = (".arpa", ".arpa.gz", ".lm", ".lm.gz")
 def check_target(path: Path) -> bool:
     """Refuse a place that saving would fail at or do harm to. True if it is an ARPA file's name."""
     arpa = path.name.lower().endswith(_ARPA_ENDINGS)
+    if path.name == "-" or (not arpa and path.suffix.lower() in (".gz", ".bz2", ".xz", ".zip")):
+        raise NgramError(f"Cannot write {path}. End the name in .ngram, .arpa or .arpa.gz.")
     with reading_errors(path):
         if not path.parent.is_dir() or not os.access(path.parent, os.W_OK):
             raise NgramError(f"Cannot write {path}: its folder is missing or read-only.")

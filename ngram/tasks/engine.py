@@ -1,43 +1,17 @@
 """A model made ready for one method and order: what every task starts from."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
-import numpy as np
-
-from ngram.arrays import Array
 from ngram.lm.chain import Chain
 from ngram.lm.mixture import Mixture
 from ngram.lm.smoothing import greedy_rank, mle
 from ngram.lm.tables import Tables
-from ngram.text import tokens
+from ngram.tasks.blocked import Blocked
 from ngram.text.writing import PAIRS
 
 # These give most words one and the same probability, so shorter histories break the ties.
 _RANKED_GREEDILY = ("mle", "laplace", "backoff")
-
-
-@dataclass(frozen=True)
-class Blocked:
-    """Words that are never offered or written, in any case."""
-
-    words: frozenset[str] = frozenset()
-    ids: Array = field(default_factory=lambda: np.zeros(0, np.int64))
-
-    @classmethod
-    def of(cls, words: Iterable[str], tables: Tables) -> "Blocked":
-        blocked = cls(frozenset(_plain(tokens.clean(word).strip()) for word in words) - {""})
-        keys = tables.vocabulary.keys if blocked.words else []
-        ids = [i for i, key in enumerate(keys) if key in blocked]
-        return cls(blocked.words, np.array(ids, np.int64))
-
-    def __contains__(self, token: str) -> bool:
-        return bool(self.words) and _plain(token) in self.words
-
-
-def _plain(word: str) -> str:
-    return tokens.straighten(word).casefold().removesuffix("'s")
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,7 @@ def generate(transcript: Transcript, query: GenerateQuery) -> Generation:
     writer.run()
     text = writer.text if len(writer.text) > start else writer.text.rstrip()
     if not text:
-        raise NgramError("This model has no word that it may write. Unblock some words.")
+        raise NgramError("This model has no word that it may write.")
     scored = score(transcript, text)
     start = len(text) - len(text[start:].lstrip())
     return Generation(

@@ -20,7 +20,7 @@ class Rules:
         self.closer_of = {marks[opener]: PAIRS[opener] for opener in PAIRS if opener in marks}
         self.closers = {marks[closer]: closer for closer in PAIRS.values() if closer in marks}
         self.endings = np.array([EOS, *(marks[stop] for stop in ".!?。" if stop in marks)])
-        self.never = transcript.never_written() + [
+        self.novel_marks = [
             token for key, token in transcript.novel.items() if key in (*PAIRS, *PAIRS.values())
         ]
         self.open: list[str] = []  # the closing marks that are owed, innermost last
@@ -34,7 +34,7 @@ class Rules:
     def _note(self, ending: list[int]) -> None:
         spelling = self.transcript.spelling(ending[-1])
         if spelling in PAIRS:
-            self.open.append(PAIRS[spelling])
+            self.open = [*self.open, PAIRS[spelling]][-len(PAIRS) :]  # any more were not meant
         elif self.open[-1:] == [spelling]:
             self.open.pop()
         if len(ending) == 3 and BOS not in ending:
@@ -57,7 +57,9 @@ class Rules:
     def apply(self, tokens: Array, values: Array) -> None:
         """Change the weights of some sorted tokens, to 0 for those that may not come next."""
         seen, start = self.transcript.seen, self.transcript.start
-        banned = self.never + self._unmatched() + self._copying()
+        banned = (
+            self.transcript.never_written() + self.novel_marks + self._unmatched() + self._copying()
+        )
         if len(seen) > 1 and (repeats := self.followers.get((seen[-2], seen[-1]))):
             share = values[meet(tokens, np.array(list(repeats)))[1]].sum()
             forced = share > _NOTHING_ELSE_TO_SAY * values.sum()

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from ngram.arrays import largest
+from ngram.arrays import largest, meet
 from ngram.lm.predictor import Forecast
 from ngram.results import Suggestion, Suggestions
 from ngram.tasks.transcript import Transcript
@@ -34,12 +34,12 @@ def suggest(transcript: Transcript, text: str, k: int, inline: bool = False) -> 
     sentences, partial = read_typed(text, reading)
     transcript.add(sentences)
     forecast, key = transcript.forecast(), reading.fold(partial) if partial else ""
-    candidates, mass = _completions(transcript, forecast, key, k)
-    best = candidates[:1]
+    candidates, mass, unchanged = _completions(transcript, forecast, key, k)
     if engine.method == "mixture":
         if key and (mass < _GOOD_COMPLETIONS or len(candidates) < k):
-            candidates += _corrections(transcript, forecast, key)
-            candidates.sort(key=lambda candidate: -candidate.rank)
+            corrections = _corrections(transcript, forecast, key)
+            mass += sum(correction.rank for correction in corrections)
+            candidates = sorted(candidates + corrections, key=lambda candidate: -candidate.rank)
         candidates = _one_spelling_each(transcript, candidates)
 
     opens_sentence = tables.capitalises and not partial and not any(map(is_word, sentences[-1]))
@@ -64,30 +64,38 @@ def suggest(transcript: Transcript, text: str, k: int, inline: bool = False) -> 
         word = written(token)
         insert = spaced(token) + writing.gap(word, word, reading)
         suggestions.append(Suggestion(word, probability, order, matched, source, insert))
-    ahead = ""
-    if inline and best and text.strip() and engine.method != "stupid-backoff":
-        first = spaced(best[0].token)[len(partial) :]
-        ahead = _inline(
-            transcript, best[0].token, first, best[0].probability / (mass if key else 1)
-        )
+    best, ahead = candidates[0] if candidates else None, ""
+    if (
+        inline
+        and best
+        and best.source != "correction"
+        and text.strip()
+        and engine.method != "stupid-backoff"
+    ):
+        first = spaced(best.token)[len(partial) :]
+        ahead = _inline(transcript, best.token, first, best.probability / (mass if key else 1))
     prefix = as_typed(text, partial, reading)
-    return Suggestions(suggestions, prefix, context, ahead, engine.method, engine.order)
+    rival = (best.rank if best.source == "correction" else best.probability) if best else 0
+    return Suggestions(
+        suggestions, prefix, context, unchanged > rival, ahead, engine.method, engine.order
+    )
 
 
 def _completions(
     transcript: Transcript, forecast: Forecast, key: str, k: int
-) -> tuple[list[_Candidate], float]:
-    """The best words that start with `key`, and the probability of all that do."""
-    engine, vocabulary = transcript.engine, transcript.vocabulary
+) -> tuple[list[_Candidate], float, float]:
+    """The best words that start with `key`, the probability of all that do, and its own."""
+    engine, vocabulary, blocked = transcript.engine, transcript.vocabulary, transcript.blocked()
     start, stop = vocabulary.starting_with(key)
     values = ranks = forecast.of(slice(start, stop))
     mass = float(values.sum()) if key else 1.0
     if engine.tie_breaker:
         ranks = engine.tie_breaker.forecast(transcript.context()).of(slice(start, stop))
+    unchanged = 0.0
     if start < stop and vocabulary.keys[start] == key:
-        ranks[0] = 0  # the half-typed word unchanged
-    if len(blocked := engine.blocked.ids):
-        ranks[blocked[(blocked >= start) & (blocked < stop)] - start] = 0
+        unchanged, ranks[0] = values.item(0), 0
+    if len(ids := blocked.ids):
+        ranks[meet(slice(start, stop), ids)[1]] = 0
     spare = 2 if engine.method == "mixture" else 0  # for second spellings
     found = [
         _Candidate(ranks.item(i), values.item(i), start + i, "text")
@@ -96,7 +104,7 @@ def _completions(
     novel = [
         (word, token)
         for word, token in transcript.novel.items()
-        if word.startswith(key) and is_word(word) and word not in engine.blocked
+        if word.startswith(key) and is_word(word) and word not in blocked
     ]
     if novel and engine.predictor.remembers:
         remembered = forecast.of_novel(len(transcript.novel))
@@ -106,7 +114,7 @@ def _completions(
             if probability and word != key:
                 found.append(_Candidate(probability, probability, token, "conversation"))
         found.sort(key=lambda candidate: -candidate.rank)
-    return found, mass
+    return found, mass, unchanged
 
 
 def _corrections(transcript: Transcript, forecast: Forecast, key: str) -> list[_Candidate]:
@@ -114,12 +122,15 @@ def _corrections(transcript: Transcript, forecast: Forecast, key: str) -> list[_
     if speller and len(key) >= _SHORTEST_TYPO:
         near = speller.near(vocabulary, key)
     else:
-        near = [vocabulary.ids[f"{key[:i]}'{key[i:]}"] for i in range(1, min(len(key), 4))]
+        # Nearly anything this short is one slip from some word, so only the likeliest slips count.
+        meant = [f"{key[:i]}'{key[i:]}" for i in range(1, min(len(key), 4))]
+        meant += [key[1] + key[0] + key[2], key[0] + key[2] + key[1]] if len(key) == 3 else []
+        near = [vocabulary.ids[word] for word in set(meant)]
     found, tokens = [], sorted(filter(None, near))
     probabilities = forecast.of(np.array(tokens)).tolist() if tokens else []
     for token, probability in zip(tokens, probabilities, strict=True):
         word = vocabulary.keys[token]
-        if not word.startswith(key) and word not in transcript.engine.blocked:
+        if not word.startswith(key) and word not in transcript.blocked():
             rank = probability * _slip_odds(word, key)
             found.append(_Candidate(rank, probability, token, "correction"))
     return found
@@ -165,7 +176,7 @@ def _inline(transcript: Transcript, token: int, piece: str, confidence: float) -
         previous = transcript.spelling(token)
         values = transcript.forecast().of(slice(vocabulary.first_word, vocabulary.size))
         token = vocabulary.first_word + int(values.argmax())
-        if vocabulary.keys[token] in engine.blocked:
+        if vocabulary.keys[token] in transcript.blocked():
             break
         confidence *= values.item(token - vocabulary.first_word)
         piece = writing.write([transcript.spelling(token)], engine.tables.reading, previous)[0]

@@ -25,8 +25,9 @@ FORMULAS = {
     "kneser-ney": "Each history gives (count − discount) / total, and passes what the discounts "
     "freed to the next. Below the highest order, a count is the number of different words seen "
     "before the n-gram.",
-    "mixture": "A weighted sum of Kneser-Ney, word classes and this text's own earlier words. "
-    "The weights depend on how well each history is attested.",
+    "mixture": "A sum of Kneser-Ney, word classes and this text's own earlier words, weighed by "
+    "how well each history is attested. Kneser-Ney's rows are (count − discount) / total, so "
+    "their weights add up to more than its part.",
     "arpa": "p = the listed probability of the longest listed n-gram, times the back-off weights "
     "of the longer histories.",
 }

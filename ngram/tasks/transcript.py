@@ -9,6 +9,7 @@ from ngram.errors import NgramError
 from ngram.lm.predictor import Context, Forecast
 from ngram.markers import BOS, EOS, MARKERS, UNK
 from ngram.settings import LONGEST_TEXT
+from ngram.tasks.blocked import Blocked
 from ngram.tasks.engine import Engine
 
 
@@ -80,8 +81,17 @@ class Transcript:
         values = forecast.of(slice(0, self.vocabulary.size))
         return np.append(values, forecast.of_novel(len(self.novel))) if self.novel else values
 
+    def blocked(self) -> Blocked:
+        """What may not come next."""
+        blocked = self.engine.blocked
+        if not blocked.longest_start:
+            return blocked
+        return blocked.following(list(map(self.spelling, self.seen[-blocked.longest_start :])))
+
     def never_written(self) -> list[int]:
         """The ids of <unk> and of the blocked words, this request's own included."""
-        blocked = self.engine.blocked
-        own = (token for key, token in self.novel.items() if key in blocked)
+        blocked = self.blocked()
+        own = (
+            (token for key, token in self.novel.items() if key in blocked) if blocked.words else ()
+        )
         return [UNK, *blocked.ids.tolist(), *own]

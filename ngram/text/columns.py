@@ -10,6 +10,7 @@ from statistics import fmean
 import msgspec
 
 from ngram.errors import NgramError
+from ngram.text.decoding import NotTextError
 
 _TEXT_NAMES = {"text", "message", "body", "content", "sentence", "tweet", "comment", "review"}
 _SAMPLE_ROWS = 1000
@@ -94,6 +95,8 @@ def from_json(name: str, source: str, column: str | None) -> list[str]:
         problem, _, byte = str(error).removesuffix(")").partition(" (byte ")
         line = source.encode()[: int(byte) if byte else None].rstrip().count(b"\n") + 1
         raise NgramError(f"{name} is not valid JSON Lines near line {line}: {problem}.") from error
+    while len(records) == 1 and (inner := _longest_list(records[0])):
+        records = inner  # an export that wraps its messages in one object
     records = [record if isinstance(record, dict) else {"text": record} for record in records]
     names = list(dict.fromkeys(key for record in records[:_SAMPLE_ROWS] for key in record))
 
@@ -106,6 +109,12 @@ def from_json(name: str, source: str, column: str | None) -> list[str]:
     return cells(names[_choose(name, names, samples, column)], records)
 
 
+def _longest_list(record: object) -> list[object]:
+    values = record.values() if isinstance(record, dict) else [record]
+    lists = (v for v in values if isinstance(v, list) and v and isinstance(v[0], dict))
+    return max(lists, key=len, default=[])
+
+
 def _choose(name: str, header: list[str], cells: list[list[str]], column: str | None) -> int:
     """The column that is asked for, or is named like text, or alone holds sentences."""
     found = [i for i, heading in enumerate(header) if _is_heading(heading, column)]
@@ -116,7 +125,9 @@ def _choose(name: str, header: list[str], cells: list[list[str]], column: str | 
             fmean([len(_WORD.findall(cell)) for cell in values[:_SAMPLE_ROWS] if cell] or [0])
             for values in cells
         ]
-        found = [i for i, mean in enumerate(words) if mean and mean >= max(words) / 2]
+        if not any(words):
+            raise NotTextError(f"{name} is a table with no words in its rows.")
+        found = [i for i, mean in enumerate(words) if mean >= max(words) / 2]
     if len(found) == 1:
         return found[0]
     problem = f"has no column {column!r}" if column else "has no obvious text column"

@@ -25,6 +25,7 @@ Source = str | os.PathLike[str] | IO[bytes] | IO[str]
 LARGEST_TEXT = 2_000_000_000  # bytes, unpacked
 MOST_FILES = 100_000
 _DEEPEST_NESTING = 3
+_LONGEST_PATH = 1024
 _DECOMPRESSORS: dict[bytes, Callable[..., Any]] = {
     b"\x1f\x8b": gzip.open,
     b"\xfd7zXZ\0": lzma.open,
@@ -40,6 +41,8 @@ def reading_errors(name: object) -> Iterator[None]:
         yield
     except _DAMAGE as error:
         raise NgramError(f"{name} is damaged or cut short. Get a fresh copy of it.") from error
+    except UnicodeDecodeError as error:
+        raise NgramError(f"{name} is not {error.encoding}. Give its path instead.") from error
     except OSError as error:
         raise NgramError(f"Cannot read {name}: {error.strerror or error}.") from error
 
@@ -178,6 +181,9 @@ def _walk(source: Source) -> list[tuple[Source, bool]]:
     """The files that a source stands for, and whether each was found in a folder."""
     if source == "-":
         return [(sys.stdin.buffer, False)]
+    is_path = isinstance(source, str | os.PathLike)
+    if not hasattr(source, "read") and (not is_path or len(str(source)) > _LONGEST_PATH):
+        raise NgramError("Give paths or open files. For text in a string, use io.StringIO(text).")
     if not isinstance(source, str | os.PathLike) or not os.path.isdir(source):
         return [(source, False)]
     folder = Path(source)

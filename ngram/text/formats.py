@@ -2,7 +2,6 @@
 
 import io
 import re
-import zipfile
 from pathlib import PurePath
 from typing import IO
 
@@ -35,7 +34,9 @@ def plain_text(name: str, text: IO[str], column: str | None) -> IO[str]:
             return io.StringIO("\n".join(columns.from_csv(name, text.read(), column)), None)
         case ".jsonl" | ".ndjson" | ".json":
             return io.StringIO("\n".join(columns.from_json(name, text.read(), column)), None)
-        case ".html" | ".htm":
+        case ".arpa":
+            raise NotTextError(f"{name} is an ARPA model, not text. Give it as the model instead.")
+        case ".html" | ".htm" | ".xhtml":
             raise NotTextError(
                 f"{name} is a web page. Copy its text into a .txt file, and use that."
             )
@@ -62,6 +63,6 @@ def from_docx(name: str, data: bytes) -> str:
 
     try:
         body = docx.Document(io.BytesIO(data)).element.body
-    except (KeyError, ValueError, SyntaxError, zipfile.BadZipFile) as error:
+    except Exception as error:  # the library has no error type of its own
         raise NgramError(f"{name} is a damaged Word file. Save it again from Word.") from error
     return "\n\n".join(paragraph.text for paragraph in body.xpath(".//w:p"))

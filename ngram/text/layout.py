@@ -10,6 +10,7 @@ from ngram.text.reading import Reading
 BLOCK_CHARACTERS = 1 << 20
 _LONGEST_WRAPPED_PARAGRAPH = 1000  # lines
 _WIDTHS = range(30, 161)
+_LINES_A_SENTENCE = 12  # on average, at most
 _FULL = 0.85  # of the width; wrapping by hand leaves some room
 
 _GUTENBERG_MARK = re.compile(
@@ -18,6 +19,7 @@ _GUTENBERG_MARK = re.compile(
     re.MULTILINE | re.IGNORECASE,
 )
 _SENTENCE_END = re.compile(r"[.!?…。！？][\"'”’)\]_]*$")
+_INNER_STOP = re.compile(r"[.!?…][\"'”’)]* |[。！？]")
 
 
 def blocks(text: IO[str], reading: Reading) -> Iterator[str]:
@@ -79,10 +81,13 @@ def wrap_width(lines: list[str]) -> int | None:
     breaks = [(line, following) for line, following in pairwise(lines) if line and following]
     open_ended = [pair for pair in breaks if not _SENTENCE_END.search(pair[0])]
     wraps = [following for line, following in open_ended if _is_full(line, following, width)]
-    # Verse and lists have lines of like length too, but each starts with a capital.
-    capitals = sum(following.lstrip()[0].isupper() for following in wraps)
-    wrapped = len(wraps) > max(0.7 * len(open_ended), 0.2 * len(breaks), 1.3 * capitals)
-    return width if wrapped else None
+    # Verse, lists and logs have lines of like length too. But those start with a capital, a digit
+    # or a mark, or hold next to no sentence ends.
+    starts = [following.lstrip()[0] for following in wraps]
+    fresh = sum(start.isupper() or not start.isalpha() for start in starts)
+    stops = sum(bool(_SENTENCE_END.search(line) or _INNER_STOP.search(line)) for line in lines)
+    wrapped = len(wraps) > max(0.7 * len(open_ended), 0.2 * len(breaks), 1.3 * fresh)
+    return width if wrapped and len(wraps) < _LINES_A_SENTENCE * stops else None
 
 
 def unwrap(lines: list[str], width: int) -> str:

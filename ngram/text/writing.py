@@ -7,8 +7,8 @@ from ngram.text.tokens import is_unspaced, is_word, straighten
 
 PAIRS = dict(zip("“‘([{«「『（《【", "”’)]}»」』）》】", strict=True))
 _NO_SPACE_AFTER = {*PAIRS, *"$£€#@¿¡-/—", "--"}
-_NO_SPACE_BEFORE = {*PAIRS.values(), *",;:%-/—", "--"}
-_STOP = re.compile(r"[.!?。！？]+")
+_NO_SPACE_BEFORE = {*PAIRS.values(), *",;:%-/—،؛", "--"}
+_STOP = re.compile(r"[.!?。！？؟।]+")
 
 
 def is_stop(token: str) -> bool:

@@ -1,5 +1,6 @@
 """The JSON API."""
 
+from codecs import BOM_UTF8
 from typing import Annotated, Any, NamedTuple
 
 import msgspec
@@ -54,9 +55,9 @@ def as_json(result: object, status: int = 200) -> Response:
 
 def _body() -> dict[str, Any]:
     try:
-        return msgspec.json.decode(request.get_data(), type=dict[str, Any])
+        return msgspec.json.decode(request.get_data().removeprefix(BOM_UTF8), type=dict[str, Any])
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-        raise NgramError('The body must be a JSON object in UTF-8, like {"text": "hi"}.') from error
+        raise NgramError(f"The body must be a JSON object in UTF-8: {error}.") from error
 
 
 @api.post(f"/<any({','.join(QUERIES)}):task>")

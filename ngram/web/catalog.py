@@ -50,7 +50,7 @@ class Catalog:
     def __init__(self, config: Config, shelf: Shelf, jobs: Jobs, progress: Progress) -> None:
         self.shelf, self.jobs = shelf, jobs
         lines = read_lines(config.block) if config.block else []
-        self.blocked = " ".join(lines).replace(",", " ").split()
+        self.blocked = [entry for line in lines for entry in line.split(",")]
         self.opened: dict[str, ngram.Model] = {}
         self.public: list[str] = []
         for source in dict.fromkeys(config.model):

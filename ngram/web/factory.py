@@ -43,7 +43,7 @@ def create_app(config: Config | None = None, progress: Progress = silent) -> Fla
     app.config.update(
         MAX_CONTENT_LENGTH=guards.LARGEST_BODY, MAX_FORM_MEMORY_SIZE=guards.LARGEST_BODY
     )
-    app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "undefined": StrictUndefined}
+    app.jinja_options = {"lstrip_blocks": True, "undefined": StrictUndefined}
     app.jinja_env.filters.update(views.FILTERS)
     app.jinja_env.globals.update(views.GLOBALS)
     app.before_request(guards.check_request)

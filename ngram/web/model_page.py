@@ -5,7 +5,6 @@ from typing import Any
 from flask import Blueprint, Response, make_response, render_template, request
 from msgspec.structs import asdict, replace
 
-from ngram import NgramError
 from ngram.settings import Sampling, Smoothing
 from ngram.web import forms, uploads, visitors
 from ngram.web.catalog import Listing
@@ -25,7 +24,9 @@ def controls(name: str | None, settings: Sampling) -> dict[str, Any]:
         if settings.method not in info.methods:
             settings = replace(settings, method=None)
         if (settings.order or 0) > info.order:
-            settings = replace(settings, order=None, weights=None)
+            settings = replace(settings, order=None)
+        if len(settings.weights or ()) != (settings.order or info.order):
+            settings = replace(settings, weights=None)
     return {
         "chosen": chosen,
         "lost": lost and bool(name),
@@ -42,11 +43,7 @@ def choose() -> str:
     name = request.form.get("model", "")
     if request.form.get("action") != "poll":
         site().catalog.build(name)
-    try:
-        settings = forms.settings(Sampling)
-    except NgramError:
-        settings = Sampling()
-    return render_template("chosen.html", **controls(name, settings))
+    return render_template("chosen.html", **controls(name, forms.usable_settings(Sampling)))
 
 
 @model_page.post("/bigrams")

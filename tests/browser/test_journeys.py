@@ -195,3 +195,33 @@ def test_a_private_model_is_shared_by_choice_until_revoked(visit, server):
     friend.reload()
     expect(friend.locator(".turn").first).to_contain_text("no longer shared")
     expect(friend.locator("#model")).to_have_value("chat")
+
+
+def test_two_tabs_keep_each_others_changes(visit, server):
+    first = visit(server.url)
+    turn = send(first, "I was")
+    second = first.context.new_page()
+    second.goto(server.url)
+    expect(second.locator(".word").first).to_be_visible()
+    button(turn, "More").click()
+    expect(turn).to_contain_text("2/2")
+    send(second, "You are")
+    first.reload()
+    expect(first.locator(".turn")).to_contain_text(["2/2", "You are"])
+
+
+def test_a_bad_setting_or_a_link_leaves_the_other_settings_alone(visit, server):
+    other = visit(server.url)
+    link, page = link_of(other, send(other, "I was")), visit(server.url, failing=True)
+    button(page, "Settings").click()
+    page.get_by_label("Temperature").fill("1.2")
+    page.get_by_label("Top-p").fill("5")
+    button(page, "Done").click()
+    page.fill("#message", "Hello")
+    button(page, "Send").click()
+    expect(page.locator("#notice")).to_contain_text("In Settings, top_p must be")
+    for address in (link, link, server.url):
+        page = page.context.new_page()
+        page.goto(address)
+    expect(page.locator("#temperature")).to_have_value("1.2")
+    expect(page.locator(".turn")).to_have_count(1)

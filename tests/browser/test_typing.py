@@ -93,3 +93,18 @@ def test_a_limit_is_readable_and_loses_no_text(visit, server, check):
     expect(page.locator("#notice")).to_contain_text("at most 100,000 characters")
     expect(page.locator("#message")).to_have_value(text)
     check(page)
+
+
+@pytest.mark.parametrize(
+    ("text", "back", "result"),
+    [
+        ("thank you", 0, "thank you "),
+        ("I think taht", 0, "I think that "),
+        ("I love my famly today", 8, "I love my family today"),
+    ],
+)
+def test_tab_acts_on_the_text_as_it_stands_now(page, text, back, result):
+    page.fill("#message", text)
+    for key in ["ArrowLeft"] * back + ["Tab"]:
+        page.keyboard.press(key)
+    expect(page.locator("#message")).to_have_value(result)

@@ -135,3 +135,21 @@ def test_a_blocked_word_is_never_written_but_the_prompt_stays(story):
         found = story.blocking(["the"]).generate("The fox saw the", seed=seed)
         assert found.text.startswith("The fox saw the ")
         assert not re.search(r"\bthe\b", found.continuation, re.IGNORECASE)
+
+
+@pytest.mark.parametrize(
+    ("corpus", "entry", "prompt"),
+    [
+        ("你是笨蛋。", "笨蛋", "你"),
+        ("you son-of-a-gun now", "Son-of-a-gun", "you"),
+        ("well thank you", "thank you", "well"),
+    ],
+)
+def test_a_blocked_entry_may_be_several_tokens(corpus, entry, prompt):
+    model = train(corpus).blocking([entry])
+    for seed in range(10):
+        assert entry.lower() not in model.generate(prompt, seed=seed).text.lower()
+
+
+def test_a_flood_of_brackets_is_not_answered_in_kind(story):
+    assert len(story.generate("(" * 5000, seed=1).continuation) < 500

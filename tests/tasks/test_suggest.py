@@ -41,6 +41,7 @@ def test_a_blocked_word_is_never_offered(text):
         ("see you tomorow", "tomorrow"),
         ("did you recieve", "receive"),
         ("I didnt", "didn't"),
+        ("I like teh", "the"),
     ],
 )
 def test_everyday_chat(chat, text, word):
@@ -78,6 +79,12 @@ def test_a_suggestion_brings_the_spaces_it_needs(corpus, text, insert):
 def test_inline_text_shows_only_when_confident(story):
     assert story.suggest("We did", inline=True).inline == "n't see the"
     assert story.suggest("The ", inline=True).inline == ""
+
+
+def test_a_typo_or_a_finished_word_gets_no_inline_text(chat):
+    typo, finished = (chat.suggest(text, inline=True) for text in ("I think taht", "thank you"))
+    assert (typo.inline, typo.finished, typo.suggestions[0].word) == ("", False, "that")
+    assert (finished.inline, finished.finished) == ("", True)
 
 
 def test_keystrokes_are_counted_by_the_rules():

@@ -89,6 +89,27 @@ def test_a_novel_however_it_was_saved(read, name):
     assert read(SAVED[name], name) == read(NOVEL)
 
 
+@pytest.mark.parametrize(
+    "lines",
+    [
+        [
+            "turn on the kitchen lights please",
+            "set a timer for ten minutes",
+            "what is the weather like today",
+        ],
+        [f"12/03/2024, 10:{minute} - A: ok. see you then" for minute in range(10, 50)],
+        [
+            "The wind is cold upon the hill, and",
+            "Every bird has flown away to sea, so",
+            "None will sing.",
+        ],
+    ],
+    ids=["commands", "log", "verse"],
+)
+def test_lines_of_like_length_are_not_taken_for_wraps(read, lines):
+    assert read("\n".join(lines)) == read("\n\n".join(lines))
+
+
 def test_a_folder_skips_what_is_not_text_and_says_so(tmp_path):
     (tmp_path / "deep").mkdir()
     (tmp_path / "deep" / "a.txt").write_text("one two")
@@ -105,6 +126,11 @@ def test_a_folder_skips_what_is_not_text_and_says_so(tmp_path):
         ("a.csv", "Export\n\nid;said\n1;hello, you\n;\n2;good day\n", None),
         ("a.csv", 'en,fr\n"hello, you",salut toi\ngood day,bon jour\n', "EN"),
         ("a.tsv", "1\thello, you\n2\tgood day\n", None),
+        (
+            "a.json",
+            '{"name": "x", "messages": [{"text": "hello, you"}, {"text": "good day"}]}',
+            None,
+        ),
         ("a.jsonl", '{"id": 1, "body": "hello, you"}\n\n{"id": 2, "body": "good day"}\n', None),
     ],
 )
@@ -121,6 +147,13 @@ def test_the_text_column(read, name, content, column):
         ("a.png", b"\x89PNG\r\n\x1a\n" + bytes(40), "is a picture"),
         ("a.xlsx", zipped({"xl/workbook.xml": ""}), "Save the sheet as CSV"),
         ("a.gz", gzip.compress(NOVEL.encode(), mtime=0)[:-20], "cut short"),
+        ("a.csv", "x,y\n1,2\n", "no words"),
+        ("a.arpa", "\\data\\", "ARPA model"),
+        (
+            "a.docx",
+            zipped({"word/document.xml": "", "[Content_Types].xml": "<a/>"}),
+            "damaged Word",
+        ),
         ("a.csv", "en,fr\nhello you,salut toi\n", "one of: 'en', 'fr'"),
         ("a.jsonl", '{"text": "a"}\n{"text": ', "not valid JSON Lines near line 2"),
     ],
