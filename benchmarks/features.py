@@ -12,7 +12,7 @@ from playwright.sync_api import Page, sync_playwright
 
 import ngram
 from benchmarks.data import Data
-from benchmarks.measure import milliseconds, ours, percentile, row, seconds, table
+from benchmarks.measure import milliseconds, ours, percentile, row, seconds, shown, table
 from tests.support.server import Server
 
 # From a key going down to the frame after its suggestions arrive.
@@ -56,7 +56,7 @@ def run(data: Data) -> None:
 
 def _summary(times: list[float]) -> str:
     spread = f" ({percentile(times, 99):.3g})" if len(times) >= 100 else ""
-    return f"{percentile(times):.3g}{spread}"
+    return shown(percentile(times)) + spread
 
 
 def _requests(data: Data) -> Iterator[tuple[str, str, list[dict[str, Any]]]]:

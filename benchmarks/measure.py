@@ -68,10 +68,10 @@ def table(title: str, *headings: str) -> None:
 
 
 def row(*cells: object) -> None:
-    print("| " + " | ".join(map(_shown, cells)) + " |", flush=True)
+    print("| " + " | ".join(map(shown, cells)) + " |", flush=True)
 
 
-def _shown(cell: object) -> str:
+def shown(cell: object) -> str:
     if isinstance(cell, float):
         return f"{cell:,.0f}" if cell >= 1000 else f"{cell:.3g}"
     return f"{cell:,}" if isinstance(cell, int) else str(cell)

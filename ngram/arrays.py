@@ -93,10 +93,19 @@ def find(keys: Array, wanted: Array) -> Array:
     # Searching in order stays in the processor's cache, which repays the sort.
     possible = np.flatnonzero(wanted >= 0)
     ordered, order = sort_with_order(wanted[possible])
-    places = keys.searchsorted(ordered)
+    places = _last_at_most(keys, ordered)
     found = np.full(len(wanted), -1)
     found[possible[order]] = np.where(keys.take(places, mode="clip") == ordered, places, -1)
     return found
+
+
+def _last_at_most(keys: Array, ordered: Array) -> Array:
+    """Bisects for all values in step, so that their waits for memory overlap."""
+    step = 1 << (len(keys) // (len(ordered) + 1)).bit_length()
+    places: Array = keys[step::step].copy().searchsorted(ordered, "right") * step
+    while step := step >> 1:
+        places += (keys[min(step, len(keys) - 1) :].take(places, mode="clip") <= ordered) * step
+    return np.minimum(places, len(keys) - 1, out=places)
 
 
 def meet(ids: Ids, values: Array) -> tuple[Array, Array]:

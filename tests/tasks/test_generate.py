@@ -4,21 +4,14 @@ import statistics
 import subprocess
 import sys
 from collections import Counter
+from typing import get_args
 
 import pytest
 
+from ngram.settings import TrainedMethod
 from tests.support.texts import sentences_of, train
 
-METHODS = [
-    "mle",
-    "laplace",
-    "backoff",
-    "interpolation",
-    "stupid-backoff",
-    "witten-bell",
-    "kneser-ney",
-    "mixture",
-]
+METHODS = get_args(TrainedMethod)
 
 
 @pytest.mark.parametrize("method", METHODS)
