@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 
 import psutil
 
+import ngram
 from benchmarks.data import Data
 from benchmarks.measure import percentile, row, table
 from tests.support.server import Server
@@ -24,6 +25,7 @@ def run(data: Data) -> None:
         _request("POST /suggest", urlencode({"text": text, "history": lines[i // 25 :][:10]}, True))
         for i, text in enumerate(data.keystrokes("chat", 5000))
     ]
+    ngram.load("chat")  # built here, so that the server's memory is that of a later start
     with Server(data.scratch) as server:
         table("Load", "work", "requests a second", "median ms", "p99 ms")
 
