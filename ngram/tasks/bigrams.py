@@ -19,12 +19,8 @@ def bigram_table(engine: Engine, text: str) -> BigramTable:
         keys = (tables.reading.fold(t) for found in tables.reading.sentences(text) for t in found)
         ids = list(dict.fromkeys(filter(None, (vocabulary.ids[key] for key in keys))))[:_MOST_WORDS]
     histories, words = [BOS, *ids], [*ids, EOS, *[UNK] * whole]
-    probabilities = [
-        engine.predictor.forecast(Context([history], [history])).of(slice(0, vocabulary.size))[
-            words
-        ]
-        for history in histories
-    ]
+    forecasts = (engine.predictor.forecast(Context([history], [history])) for history in histories)
+    probabilities = [forecast.of(slice(0, vocabulary.size))[words] for forecast in forecasts]
     totals = cells = None
     if (counts := tables.counts) and counts.trie.order > 1:
         totals = [int(counts.continued(1, history)) for history in histories]

@@ -33,7 +33,7 @@ def explain(transcript: Transcript, query: ExplainQuery) -> Explanation:
     del seen[place:]
     transcript.start = place - 1 - seen[::-1].index(BOS)
 
-    tokens, totals = sampling.chances(transcript, Rules(transcript, 0), query)
+    tokens, totals = sampling.chances(Rules(transcript, 0), query)
     weights = np.diff(totals, prepend=0) / (totals[-1] if totals else 1)
     chance = dict(zip(tokens, weights.tolist(), strict=True))
     history = transcript.context().sentence

@@ -106,7 +106,7 @@ class _Writer:
             if led == len(written) < len(planned) and rules.allow(planned[led]):
                 token, led = planned[led], led + 1
             else:
-                token = sampling.draw(transcript, rules, self.query, self.random)
+                token = sampling.draw(rules, self.query, self.random)
             counts = is_word(transcript.spelling(token))
             # With the words used up, the sentence may still take its full stop.
             if token == EOS or not (

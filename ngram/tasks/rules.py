@@ -7,7 +7,7 @@ import numpy as np
 from ngram.arrays import Array, meet
 from ngram.markers import BOS, EOS
 from ngram.tasks.transcript import Transcript
-from ngram.text.writing import PAIRS
+from ngram.text.writing import PAIRS, is_stop
 
 _NOTHING_ELSE_TO_SAY = 0.9  # a repeat of an earlier sentence this likely is allowed
 _RAMBLING, _URGE_TO_END = 14, 1.4  # each token beyond this many makes an ending likelier
@@ -19,7 +19,7 @@ class Rules:
         marks = transcript.engine.marks
         self.closer_of = {marks[opener]: PAIRS[opener] for opener in PAIRS if opener in marks}
         self.closers = {marks[closer]: closer for closer in PAIRS.values() if closer in marks}
-        self.endings = np.array([EOS, *(marks[stop] for stop in ".!?。" if stop in marks)])
+        self.endings = np.array([EOS, *(marks[mark] for mark in marks if is_stop(mark))])
         self.novel_marks = [
             token for key, token in transcript.novel.items() if key in (*PAIRS, *PAIRS.values())
         ]

@@ -37,11 +37,9 @@ def _pools(transcript: Transcript, settings: Sampling) -> Iterator[tuple[Array, 
     yield np.arange(len(values)), values
 
 
-def chances(
-    transcript: Transcript, rules: Rules, settings: Sampling
-) -> tuple[list[int], list[float]]:
+def chances(rules: Rules, settings: Sampling) -> tuple[list[int], list[float]]:
     """The tokens that may be drawn, likeliest first, and running totals of their weights."""
-    for tokens, values in _pools(transcript, settings):
+    for tokens, values in _pools(rules.transcript, settings):
         rules.apply(tokens, values)
         best = largest(values, 1 if is_greedy(settings) else settings.top_k or len(values))
         if len(best) == 1:
@@ -54,7 +52,7 @@ def chances(
     return [], []
 
 
-def draw(transcript: Transcript, rules: Rules, settings: Sampling, random: Random) -> int:
+def draw(rules: Rules, settings: Sampling, random: Random) -> int:
     """A token; or the end of the sentence, if nothing may be written."""
-    tokens, totals = chances(transcript, rules, settings)
+    tokens, totals = chances(rules, settings)
     return random.choices(tokens, cum_weights=totals)[0] if tokens else EOS

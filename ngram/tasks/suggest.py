@@ -50,8 +50,7 @@ def suggest(transcript: Transcript, text: str, k: int, inline: bool = False) -> 
             return word
         return writing.capitalised(word) if opens_sentence else writing.in_typed_case(word, partial)
 
-    def spaced(token: int) -> str:
-        word = written(token)
+    def spaced(word: str) -> str:
         if partial or not text or text[-1].isspace():
             return word
         return writing.gap(sentences[-1][-1] if sentences[-1] else text[-1], word, reading) + word
@@ -62,7 +61,7 @@ def suggest(transcript: Transcript, text: str, k: int, inline: bool = False) -> 
         order = forecast.order_of(token)
         matched = min(max(order - 1, 0), len(context))
         word = written(token)
-        insert = spaced(token) + writing.gap(word, word, reading)
+        insert = spaced(word) + writing.gap(word, word, reading)
         suggestions.append(Suggestion(word, probability, order, matched, source, insert))
     best, ahead = candidates[0] if candidates else None, ""
     if (
@@ -72,7 +71,7 @@ def suggest(transcript: Transcript, text: str, k: int, inline: bool = False) -> 
         and text.strip()
         and engine.method != "stupid-backoff"
     ):
-        first = spaced(best.token)[len(partial) :]
+        first = spaced(suggestions[0].word)[len(partial) :]
         ahead = _inline(transcript, best.token, first, best.probability / (mass if key else 1))
     prefix = as_typed(text, partial, reading)
     rival = (best.rank if best.source == "correction" else best.probability) if best else 0
@@ -126,11 +125,11 @@ def _corrections(transcript: Transcript, forecast: Forecast, key: str) -> list[_
         meant = [f"{key[:i]}'{key[i:]}" for i in range(1, min(len(key), 4))]
         meant += [key[1] + key[0] + key[2], key[0] + key[2] + key[1]] if len(key) == 3 else []
         near = [vocabulary.ids[word] for word in set(meant)]
-    found, tokens = [], sorted(filter(None, near))
+    found, tokens, blocked = [], sorted(filter(None, near)), transcript.blocked()
     probabilities = forecast.of(np.array(tokens)).tolist() if tokens else []
     for token, probability in zip(tokens, probabilities, strict=True):
         word = vocabulary.keys[token]
-        if not word.startswith(key) and word not in transcript.blocked():
+        if not word.startswith(key) and word not in blocked:
             rank = probability * _slip_odds(word, key)
             found.append(_Candidate(rank, probability, token, "correction"))
     return found

@@ -54,7 +54,7 @@ def send() -> str:
 @chat_page.post("/turn")
 def act() -> str:
     """Show a turn, after doing what its button says."""
-    turn = Turn.read(request.form.get("turn", ""))
+    turn = _posted_turn()
     message = turn.message
     match request.form.get("action", "").split(" ", 2):
         case ["previous"]:
@@ -76,6 +76,10 @@ def act() -> str:
         case ["rescore"]:
             turn = _rescored(turn, _current_settings(message))
     return _render(turn)
+
+
+def _posted_turn() -> Turn:
+    return Turn.read(request.form.get("turn", ""))
 
 
 def _rescored(turn: Turn, settings: Sampling) -> Turn:
@@ -114,7 +118,7 @@ def _render(turn: Turn) -> str:
 
 
 def _selected() -> tuple[Turn, Model]:
-    turn = Turn.read(request.form.get("turn", ""))
+    turn = _posted_turn()
     return turn, open_model(turn.message.model)
 
 
@@ -149,7 +153,7 @@ def compare() -> str:
 @chat_page.post("/share")
 def share() -> str:
     """A link to one message. For a private model it first asks whether to share that."""
-    turn = Turn.read(request.form.get("turn", ""))
+    turn = _posted_turn()
     listing = site().catalog.describe(turn.message.model, visitors.owner())
     if request.form.get("action") == "share-model":
         listing = uploads.change(listing.id, {"shared": True})
