@@ -34,6 +34,7 @@ def create_app(config: Config | None = None, progress: Progress = silent) -> Fla
     jobs = Jobs(shelf, config.jobs)
     jobs.sweep()
     if lifetime:
+        _expire(shelf)
         threading.Thread(target=_expire_for_ever, args=(shelf,), daemon=True).start()
 
     # A wheel has templates/ and static/ in this package; a checkout has them at its top.
@@ -58,8 +59,12 @@ def create_app(config: Config | None = None, progress: Progress = silent) -> Fla
     return app
 
 
+def _expire(shelf: Shelf) -> None:
+    with suppress(NgramError):
+        shelf.all()  # reading an expired model deletes it
+
+
 def _expire_for_ever(shelf: Shelf) -> None:
     while True:
-        with suppress(NgramError):
-            shelf.all()  # reading an expired model deletes it
         time.sleep(_SWEEP_SECONDS)
+        _expire(shelf)
