@@ -9,6 +9,9 @@ services:
         value: CF-Connecting-IP
       - key: NGRAM_UPLOADS
         value: "true"
+      # The free plan has a fraction of one core.
+      - key: NGRAM_WORKERS
+        value: "1"
       # The free plan does not keep its disk.
       - key: NGRAM_TEMPORARY
         value: "true"

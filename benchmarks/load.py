@@ -33,6 +33,7 @@ def run(data: Data) -> None:
             times = asyncio.run(_typists(server.port, requests, 60, rate, _SECONDS))
             row(work, rate, percentile(times), percentile(times, 99))
 
+        report("60 typists, just after the start", keystrokes, 60 * _KEYS_A_SECOND)
         report("60 typists", keystrokes, 60 * _KEYS_A_SECOND)
         text = data.file("swiftkey", "train").read_text("utf-8")[:30_000_000]
         _, job = server.call("POST", "/api/models", {"text": text})
@@ -51,9 +52,14 @@ def run(data: Data) -> None:
 
         table("The server's memory, without mapped files", "after requests", "MB")
         for done in range(20_000, 100_001, 20_000):
-            asyncio.run(_typists(server.port, keystrokes, 4, 20_000, 1))  # as fast as it answers
-            memory = psutil.Process(server.process.pid).memory_info()
-            row(done, (memory.rss - memory.shared) / 1e6)
+            asyncio.run(_typists(server.port, keystrokes, 8, 20_000, 1))  # as fast as it answers
+            row(done, _megabytes(psutil.Process(server.process.pid)))
+
+
+def _megabytes(server: psutil.Process) -> float:
+    """Pages that its processes share are counted once."""
+    regions = [region for each in [server, *server.children()] for region in each.memory_maps()]
+    return float(sum(r.pss for r in regions if not r.path.startswith("/")) / 1e6)
 
 
 def _request(line: str, body: str = "") -> bytes:

@@ -86,7 +86,8 @@ def find(keys: Array, wanted: Array) -> Array:
         return np.full(len(wanted), -1)
     if len(wanted) < 512:
         places = keys.searchsorted(wanted)
-        return np.where(keys.take(places, mode="clip") == wanted, places, -1)
+        places[keys.take(places, mode="clip") != wanted] = -1
+        return places
     if len(wanted) > _SORTED_AT_ONCE:
         parts = slices(len(wanted), _SORTED_AT_ONCE)
         return np.concatenate([find(keys, wanted[part]) for part in parts])

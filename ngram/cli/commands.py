@@ -39,15 +39,15 @@ def serve(**flags: Any) -> None:
 
     Each option can also be an environment variable: --allow-host is NGRAM_ALLOW_HOST.
     """
-    from ngram.web import server
+    from ngram.web import processes, server
     from ngram.web.factory import create_app
 
     config = configure(given(flags))
-    listener = server.listen(config)
+    listeners = processes.listen(config)  # first, so that a taken port is reported at once
     with printing.progress_bar() as progress:
         app = create_app(config, progress)
-    print(f"ngram-chat is at {server.address(config, listener)}  (Ctrl-C stops it)", flush=True)
-    server.run(app, config, listener)
+    print(f"ngram-chat is at {server.address(config, listeners[0])}  (Ctrl-C stops it)", flush=True)
+    server.run(app, config, listeners)
 
 
 @commands.command()

@@ -123,17 +123,26 @@ class Chain:
 
     def probabilities(self, links: list[Link], tokens: Ids) -> Array:
         values: Array = self.unigrams[tokens] * links[-1].reach
-        for n, history, row, reach in links[-2::-1]:
-            level = self.levels[n]
-            if history >= 0 and reach:
-                nodes, places = self.trie.followers(n, history, tokens)
-                if len(places):
-                    own = level.kept.take(self.rows[n][nodes]) * (reach / level.total.item(row))
-                    lower = values[places]
-                    values[places] = np.where(own, own, lower) if level.replaces else own + lower
-            if level.floor is not None:
-                values += reach * level.floor.item(row) * (self.unigrams[tokens] > 0)  # not <s>
+        for link in links[-2::-1]:
+            self.add_link(link, tokens, values)
         return values
+
+    def add_link(self, link: Link, tokens: Ids, values: Array) -> None:
+        """Add one order's part to what the lower ones gave some tokens."""
+        n, history, row, reach = link
+        level = self.levels[n]
+        if history >= 0 and reach:
+            nodes, places = (
+                self.trie.followers(n, history, tokens)
+                if isinstance(tokens, slice)
+                else (self.trie.children(n, history, tokens), slice(None))
+            )
+            if len(rows := self.rows[n][nodes]):
+                own = level.kept.take(rows) * (reach / level.total.item(row))
+                lower = values[places]
+                values[places] = np.where(own, own, lower) if level.replaces else own + lower
+        if level.floor is not None:
+            values += reach * level.floor.item(row) * (self.unigrams[tokens] > 0)  # not <s>
 
     def order_of(self, links: list[Link], token: int) -> int:
         if token < self.trie.size:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from operator import mul
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -15,6 +16,7 @@ from ngram.lm.smoothing import kneser_ney
 
 # How many recent occurrences the training text's p(word | class) is worth.
 IN_CLASS_PRIOR = 1.0
+_PROBABILITIES_KEPT = 1 << 18
 
 
 class Part(NamedTuple):
@@ -73,12 +75,9 @@ class _Smoothed:
         values[0], masses[0] = reach * self.chain.unigrams[tokens], reach
         return Scored(values, masses, evidence), np.sum([share.found for share in shares], axis=0)
 
-    def link_evidence(self, links: list[Link]) -> list[float]:
-        evidence = [0.0] * self.evidence_size
-        for n, _, row, _ in links[:-1]:
-            table = self.attested[n - 1]
-            evidence[2 * n - 4 : 2 * n - 2] = table.item(0, row), table.item(1, row)
-        return evidence
+    def padded(self, evidence: list[float]) -> list[float]:
+        """Histories that are longer than the sentence so far have no counts."""
+        return evidence + [0] * (self.evidence_size - len(evidence))
 
 
 class Words(_Smoothed):
@@ -94,15 +93,42 @@ class Words(_Smoothed):
         return scored._replace(values=[value * trained for value in scored.values]), orders
 
     def offer(self, links: list[Link]) -> Offer:
-        masses, below = [0.0] * self.stored_order, 0.0
-        for n, _, _, reach in reversed(links):
+        masses, evidence, below = [0.0] * self.stored_order, list[float](), 0.0
+        for n, _, row, reach in reversed(links):
             masses[n - 1], below = reach - below, reach
+            evidence += self.attested[n - 1][:, row].tolist() if n > 1 else ()
 
         def weigh(scales: list[float]) -> tuple[Callable[[Ids], Array], None]:
             scaled = [Link(n, node, row, reach * scales[n - 1]) for n, node, row, reach in links]
             return partial(self.chain.probabilities, scaled), None
 
-        return Offer(masses, self.link_evidence(links), weigh)
+        return Offer(masses, self.padded(evidence), weigh)
+
+
+class _ClassForecasts(dict[tuple[int, ...], tuple[Array, list[float]]]):
+    """After a history of classes: each class's probability, and the evidence.
+
+    There are few classes, so short histories recur all the time and are worth keeping.
+    """
+
+    def __init__(self, chain: Chain, attested: list[Array]) -> None:
+        self.chain, self.attested = chain, attested
+
+    def __missing__(self, history: tuple[int, ...]) -> tuple[Array, list[float]]:
+        chain, n = self.chain, len(history) + 1
+        if not history:
+            return chain.unigrams, []
+        values, evidence = self[history[1:]]
+        node = chain.trie.node(history)
+        row = chain.rows[n - 1].item(node)
+        if node >= 0:
+            values = values * chain.levels[n].passed.item(row)
+            chain.add_link(Link(n, node, row, 1.0), slice(0, len(values)), values)
+        found = values, evidence + self.attested[n - 1][:, row].tolist()
+        if len(self) * len(values) > _PROBABILITIES_KEPT:
+            self.clear()
+        self[history] = found
+        return found
 
 
 class Classes(_Smoothed):
@@ -115,6 +141,7 @@ class Classes(_Smoothed):
     def __init__(self, classes: WordClasses, order: int) -> None:
         super().__init__(classes.counts, order)
         self.classes, self.size = classes, classes.counts.trie.size
+        self.after = _ClassForecasts(self.chain, self.attested)
         name = f"{self.size} word classes"
         self.parts = [
             Part(name, "p(class) × p(word | class)", 0.1),
@@ -131,21 +158,17 @@ class Classes(_Smoothed):
         return Scored([of_class * in_class, of_class * recent], [ones, ones], orders.evidence)
 
     def offer(self, sentence: list[int], recent: Recent) -> Offer:
-        history = [self.classes.of_word.item(token) for token in sentence[-self.chain.order :]]
-        links = self.chain.links(history)
+        history = sentence[max(0, len(sentence) - self.chain.order + 1) :]
+        of_class, evidence = self.after[tuple(map(self.classes.of_word.item, history))]
 
         def weigh(scales: list[float]) -> tuple[Callable[[Ids], Array], Array]:
-            of_class = self.chain.probabilities(links, slice(0, self.size))
             remembered = self.classes.of(recent.words)
             totals = np.bincount(remembered, recent.weights, self.size) + IN_CLASS_PRIOR
             per_count = of_class * scales[1] / totals
             by_class = of_class * scales[0] + per_count * IN_CLASS_PRIOR
-            return (
-                partial(self.classes.spread, by_class),
-                per_count[remembered] * recent.weights,
-            )
+            return partial(self.classes.spread, by_class), per_count[remembered] * recent.weights
 
-        return Offer([1.0, 1.0], self.link_evidence(links), weigh)
+        return Offer([1.0, 1.0], self.padded(evidence), weigh)
 
 
 class Memory:
@@ -171,10 +194,7 @@ class Memory:
         return Scored(values, masses, totals)
 
     def offer(self, sentence: list[int], recent: Recent) -> Offer:
-        totals = [
-            float(weights.sum()) * used
-            for weights, used in zip(recent.matching, self.in_use, strict=True)
-        ]
+        totals = list(map(mul, np.add.reduce(recent.matching, 1).tolist(), self.in_use))
 
         def weigh(scales: list[float]) -> tuple[None, Array]:
             factors = [s / max(t, 1) if t else 0.0 for s, t in zip(scales, totals, strict=True)]

@@ -33,7 +33,8 @@ class Recent:
         self.weights = WEIGHTS[len(self.words) : 0 : -1]
         after_one = self.weights * (first[past] == first[-1])
         # By order: each remembered token's weight if it followed the present history, else 0.
-        self.matching = [self.weights, after_one, after_one * (second[past] == second[-1])]
+        after_two = after_one * (second[past] == second[-1])
+        self.matching = np.array([self.weights, after_one, after_two])
 
 
 class Replay:

@@ -12,10 +12,11 @@ from functools import cached_property
 
 import numpy as np
 
-from ngram.arrays import Array, Ids, find, meet
+from ngram.arrays import Array, Ids, find
 from ngram.markers import BOS
 
 ROOT = 0  # the one node of order 0: the empty history
+_FEW = 16
 
 
 @dataclass(frozen=True)
@@ -48,17 +49,27 @@ class Trie:
             node = self.child(n + 1, node, ngram[n])
         return node
 
-    def followers(self, n: int, history: int, tokens: Ids) -> tuple[Ids, Array]:
-        """The nodes that continue a history with one of some tokens, and their places in those."""
-        keys, base = self._views[n], history * self.size
-        span = tokens if isinstance(tokens, slice) else slice(0, self.size)
-        base, width = base + span.start, span.stop - span.start
+    def followers(self, n: int, history: int, span: slice) -> tuple[slice, Array]:
+        """The nodes that continue a history with a token of a range, and their places in it."""
+        keys, base = self._views[n], history * self.size + span.start
+        width = span.stop - span.start
         first = bisect_left(keys, base)
         last = bisect_left(keys, base + width, first, min(first + width, len(keys)))
-        if isinstance(tokens, slice) or first == last:
-            return slice(first, last), self.keys[n][first:last] - base
-        places, nodes = meet(self.keys[n][first:last], tokens + base)
-        return nodes + first, places
+        return slice(first, last), self.keys[n][first:last] - base
+
+    def children(self, n: int, history: int, tokens: Array) -> Ids:
+        """Like `child`, for each of some sorted tokens."""
+        wanted = tokens + history * self.size
+        first = bisect_left(self._views[n], wanted.item(0))
+        keys = self.keys[n][first : first + self.size]
+        if keys[: len(wanted)].tobytes() == wanted.tobytes():  # they are just its followers
+            return slice(first, first + len(wanted))
+        if len(wanted) > _FEW:
+            keys = keys[: keys.searchsorted(wanted[-1], "right")]
+        if not len(keys):
+            return np.full(len(wanted), -1)
+        places = keys.searchsorted(wanted)
+        return np.where(keys.take(places, mode="clip") == wanted, places + first, -1)
 
     def walk(self, tokens: Array, order: int) -> list[Array]:
         """For each order from 1, the node of the n-gram that ends at each token."""

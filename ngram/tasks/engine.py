@@ -25,6 +25,12 @@ class Engine:
     def order(self) -> int:
         return self.predictor.order
 
+    @property
+    def chain(self) -> Chain:
+        """The word n-grams alone."""
+        predictor = self.predictor
+        return predictor.words.chain if isinstance(predictor, Mixture) else predictor
+
     @cached_property
     def marks(self) -> dict[str, int]:
         """The ids of the quotes, brackets and stops that the model has."""

@@ -8,6 +8,7 @@ import numpy as np
 from ngram.arrays import largest, meet
 from ngram.lm.predictor import Forecast
 from ngram.results import Suggestion, Suggestions
+from ngram.tasks.inline import ahead
 from ngram.tasks.transcript import Transcript
 from ngram.text import writing
 from ngram.text.caret import as_typed, read_typed
@@ -17,8 +18,6 @@ from ngram.text.tokens import is_word
 _SHORTEST_TYPO = 4
 _GOOD_COMPLETIONS = 0.002  # with this much probability on the typed letters, no typo is sought
 _SECOND_SPELLING = 0.2  # "its" is a word beside "it's" if it is at least this likely in comparison
-INLINE_CONFIDENCE = 0.5
-_INLINE_WORDS = 4
 
 
 class _Candidate(NamedTuple):
@@ -63,7 +62,7 @@ def suggest(transcript: Transcript, text: str, k: int, inline: bool = False) -> 
         word = written(token)
         insert = spaced(word) + writing.gap(word, word, reading)
         suggestions.append(Suggestion(word, probability, order, matched, source, insert))
-    best, ahead = candidates[0] if candidates else None, ""
+    best, grey = candidates[0] if candidates else None, ""
     if (
         inline
         and best
@@ -72,11 +71,11 @@ def suggest(transcript: Transcript, text: str, k: int, inline: bool = False) -> 
         and engine.method != "stupid-backoff"
     ):
         first = spaced(suggestions[0].word)[len(partial) :]
-        ahead = _inline(transcript, best.token, first, best.probability / (mass if key else 1))
+        grey = ahead(transcript, best.token, first, best.probability / (mass if key else 1))
     prefix = as_typed(text, partial, reading)
     rival = (best.rank if best.source == "correction" else best.probability) if best else 0
     return Suggestions(
-        suggestions, prefix, context, unchanged > rival, ahead, engine.method, engine.order
+        suggestions, prefix, context, unchanged > rival, grey, engine.method, engine.order
     )
 
 
@@ -161,22 +160,3 @@ def _one_spelling_each(transcript: Transcript, candidates: list[_Candidate]) -> 
         if not sloppy:
             kept.setdefault(word, candidate)
     return list(kept.values())
-
-
-def _inline(transcript: Transcript, token: int, piece: str, confidence: float) -> str:
-    """The likeliest words, for as long as all of them together are more likely than not."""
-    pieces: list[str] = []
-    vocabulary, engine = transcript.vocabulary, transcript.engine
-    while confidence >= INLINE_CONFIDENCE:
-        pieces.append(piece)
-        if len(pieces) == _INLINE_WORDS:
-            break
-        transcript.seen.append(token)
-        previous = transcript.spelling(token)
-        values = transcript.forecast().of(slice(vocabulary.first_word, vocabulary.size))
-        token = vocabulary.first_word + int(values.argmax())
-        if vocabulary.keys[token] in transcript.blocked():
-            break
-        confidence *= values.item(token - vocabulary.first_word)
-        piece = writing.write([transcript.spelling(token)], engine.tables.reading, previous)[0]
-    return "".join(pieces)

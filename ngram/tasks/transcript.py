@@ -43,7 +43,8 @@ class Transcript:
         for number, sentence in enumerate(sentences):
             if number:
                 self.end_sentence()
-            self.seen += [ids[fold(token)] or self._novel_id(token) for token in sentence]
+            # Most tokens are folded already, and have been looked up before.
+            self.seen += [ids.get(t) or ids[fold(t)] or self._novel_id(t) for t in sentence]
 
     def _novel_id(self, token: str) -> int:
         key = self.engine.tables.reading.fold(token)

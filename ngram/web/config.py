@@ -3,6 +3,7 @@
 import ipaddress
 import os
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Annotated, Any
 
 from msgspec import Meta
@@ -38,6 +39,9 @@ class Config(Settings, frozen=True, kw_only=True):
     quota_mb: Annotated[
         float, Meta(ge=0.01, le=10**9, description="Disk space for all visitors' models together.")
     ] = 10_000
+    workers: Annotated[
+        int, Meta(ge=1, le=64, description="How many processes answer requests, on Linux.")
+    ] = 2
     jobs: Annotated[int, Meta(ge=1, le=64, description="How many models train at once.")] = 1
     expire_hours: Annotated[
         Annotated[float, Meta(ge=0.001, le=10**6)] | None,
@@ -56,6 +60,7 @@ class Config(Settings, frozen=True, kw_only=True):
         return int(self.max_upload_mb * MEGABYTE)
 
 
+@lru_cache(64)
 def is_loopback(host: str) -> bool:
     try:
         return ipaddress.ip_address(host).is_loopback

@@ -145,6 +145,13 @@ class Jobs:
                 self.shelf.delete(job.id)
 
 
+def _give_way_to_typists(process: int) -> None:
+    """Done from outside and at once, because the threads that NumPy starts keep their priority."""
+    with suppress(AttributeError, OSError):  # not every system has these
+        os.setpriority(os.PRIO_PROCESS, process, 10)
+        os.sched_setscheduler(process, os.SCHED_IDLE, os.sched_param(0))
+
+
 def _run(folder: Path) -> Outcome:
     """Run the worker until it ends or its job is cancelled."""
     search_path = os.pathsep.join([str(Path(ngram.__file__).absolute().parent.parent), *sys.path])
@@ -161,6 +168,7 @@ def _run(folder: Path) -> Outcome:
             stderr=subprocess.DEVNULL,  # a traceback could quote the visitor's text
         ) as process,
     ):
+        _give_way_to_typists(process.pid)
         while (folder / JOB).exists():
             with suppress(subprocess.TimeoutExpired):
                 printed, _ = process.communicate(timeout=POLL_SECONDS)

@@ -1,6 +1,5 @@
 """Run the app on waitress."""
 
-import errno
 import logging
 import socket
 import threading
@@ -12,7 +11,7 @@ from waitress.channel import HTTPChannel
 from waitress.server import create_server
 from waitress.task import ErrorTask
 
-from ngram import NgramError
+from ngram.web import processes
 from ngram.web.api import Problem
 from ngram.web.config import Config
 from ngram.web.errors import too_large
@@ -20,7 +19,7 @@ from ngram.web.guards import LARGEST_BODY
 from ngram.web.uploads import FORM_OVERHEAD
 
 _THREADS = 6
-_QUICK_SECONDS = 0.01
+_QUICK_SECONDS = 0.03
 _CONNECTIONS = 500  # Windows can watch 512
 _IDLE_SECONDS = 60
 
@@ -47,29 +46,17 @@ class _TakingTurns(HTTPChannel):
         self.answered.set()
 
 
-def listen(config: Config) -> socket.socket:
-    """Called before the model is built, so that a taken port is reported at once."""
-    family = socket.AF_INET6 if ":" in config.host else socket.AF_INET
-    try:
-        return socket.create_server((config.host, config.port), family=family, backlog=1024)
-    except OSError as error:
-        if error.errno == errno.EADDRINUSE:
-            raise NgramError(
-                f"Port {config.port} is in use. Stop what uses it, or choose another with --port."
-            ) from error
-        raise NgramError(
-            f"Cannot listen on {config.host}, port {config.port}: {error.strerror}."
-        ) from error
-
-
 def address(config: Config, listener: socket.socket) -> str:
     host = f"[{config.host}]" if ":" in config.host else config.host
     return f"http://{host}:{listener.getsockname()[1]}"
 
 
-def run(app: Flask, config: Config, listener: socket.socket) -> None:
+def run(app: Flask, config: Config, listeners: list[socket.socket]) -> None:
     """Serve until Ctrl-C or SIGTERM."""
+    processes.serve_each(listeners, lambda listener: _serve(app, config, listener))
 
+
+def _serve(app: Flask, config: Config, listener: socket.socket) -> None:
     class Refusal(ErrorTask):
         """Waitress refuses some requests before the app sees them. Say so as the app would."""
 

@@ -77,8 +77,6 @@ def _stop_with_the_server() -> None:
 
 def main() -> None:
     threading.Thread(target=_stop_with_the_server, daemon=True).start()
-    if hasattr(os, "nice"):
-        os.nice(10)  # people who are typing come first
     try:
         outcome = work(msgspec.json.decode(Path(JOB).read_bytes(), type=Job))
     except ngram.NgramError as error:

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from http.client import HTTPConnection
 
 import psutil
@@ -39,9 +40,25 @@ def kept(server, tmp_path):
 
 
 def worker_of(server):
-    while not (children := psutil.Process(server.process.pid).children()):
+    while True:
+        for process in psutil.Process(server.process.pid).children(recursive=True):
+            with suppress(psutil.Error):
+                if "ngram.web.worker" in process.cmdline():
+                    return process
         time.sleep(0.01)
-    return children[0]
+
+
+def has_ended(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() == psutil.STATUS_ZOMBIE
+    return True
+
+
+def wait_for_the_end_of(processes):
+    deadline = time.monotonic() + 60
+    while not all(map(has_ended, processes)):
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
 
 
 @pytest.mark.parametrize(
@@ -55,8 +72,7 @@ def test_a_killed_server_leaves_no_half_model(server, kept, tmp_path, moment):
     while not list(tmp_path.glob(moment)):
         time.sleep(0.001)
     server.stop(kill=True)
-    psutil.wait_procs([worker], timeout=3)
-    assert not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE
+    wait_for_the_end_of([worker])
     assert "server stopped during training" in server.start().finished(started)["error"]
     kept()
 
@@ -66,6 +82,30 @@ def test_a_killed_worker_is_reported(server, kept):
     worker_of(server).kill()
     assert "stopped unexpectedly" in server.finished(started)["error"]
     kept()
+
+
+@pytest.mark.parametrize("kill", [False, True])
+def test_every_process_of_the_server_stops_with_it(server, kill):
+    while not (copies := psutil.Process(server.process.pid).children()):
+        time.sleep(0.01)
+    assert server.stop(kill) == ""
+    wait_for_the_end_of(copies)
+    assert server.start().call("GET", "/healthz")[0] == 200
+
+
+def test_the_other_processes_answer_when_one_is_killed(server):
+    while not (copies := psutil.Process(server.process.pid).children()):
+        time.sleep(0.01)
+    copies[0].kill()
+    wait_for_the_end_of(copies)
+    assert {server.call("GET", "/healthz")[0] for _ in range(20)} == {200}
+
+
+def test_a_second_server_cannot_share_the_port(server, tmp_path):
+    second = Server(tmp_path, *server.flags)
+    second.port = server.port
+    with pytest.raises(RuntimeError, match="is in use"):
+        second.start()
 
 
 def test_a_disk_that_fills_up_is_reported(server, kept, program, tmp_path):
