@@ -81,7 +81,7 @@ def ranges(starts: Array, lengths: Array) -> Array:
 
 
 def find(keys: Array, wanted: Array) -> Array:
-    """The index of each wanted value in the sorted `keys`, or -1."""
+    """The index of each wanted non-negative value in the sorted `keys`, or -1."""
     if not len(keys):
         return np.full(len(wanted), -1)
     if len(wanted) < 512:
@@ -92,11 +92,9 @@ def find(keys: Array, wanted: Array) -> Array:
         parts = slices(len(wanted), _SORTED_AT_ONCE)
         return np.concatenate([find(keys, wanted[part]) for part in parts])
     # Searching in order stays in the processor's cache, which repays the sort.
-    possible = np.flatnonzero(wanted >= 0)
-    ordered, order = sort_with_order(wanted[possible])
-    places = _last_at_most(keys, ordered)
-    found = np.full(len(wanted), -1)
-    found[possible[order]] = np.where(keys.take(places, mode="clip") == ordered, places, -1)
+    ordered, order = sort_with_order(wanted)
+    places, found = _last_at_most(keys, ordered), np.empty_like(order)
+    found[order] = (places + 1) * (keys.take(places) == ordered) - 1
     return found
 
 

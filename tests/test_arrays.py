@@ -9,7 +9,7 @@ from ngram.arrays import find, largest
 def test_find_equals_a_dictionary(size, wanted):
     random = np.random.default_rng(size)
     keys = random.integers(1, 4, size).cumsum()
-    values = random.integers(-1, 2 * size + 9, wanted)
+    values = random.integers(0, 2 * size + 9, wanted)
     places = {key: place for place, key in enumerate(keys.tolist())}
     assert find(keys, values).tolist() == [places.get(value, -1) for value in values.tolist()]
 

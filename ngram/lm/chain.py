@@ -38,6 +38,7 @@ class Chain:
     trie: Trie
     rows: list[Array]
     levels: dict[int, Level]  # by order, from 1
+    counted: bool = False  # in a text, rather than listed in an ARPA file
     remembers = False
 
     @classmethod
@@ -55,7 +56,7 @@ class Chain:
             Step(n, n == order, profiles[n], profiles[n - 1], outcomes, add_k, weights)
             for n in range(1, order + 1)
         ]
-        return cls(counts.trie, counts.rows, {step.n: smoother(step) for step in steps})
+        return cls(counts.trie, counts.rows, {step.n: smoother(step) for step in steps}, True)
 
     @cached_property
     def order(self) -> int:
@@ -68,13 +69,17 @@ class Chain:
 
     def share(self, n: int, nodes: Array, histories: Array) -> Share:
         """The formula of `smoothing.py` for n-grams of one order, given their histories' nodes."""
+        return self._share(n, self._rows(n, nodes), self._rows(n - 1, histories))
+
+    def _rows(self, n: int, nodes: Array) -> Array:
+        return self.rows[n].take(nodes).astype(np.intp)
+
+    def _share(self, n: int, rows: Array, history_rows: Array) -> Share:
         level = self.levels[n]
-        rows = self.rows[n][nodes].astype(np.intp)
-        history_rows = self.rows[n - 1][histories].astype(np.intp)
-        own = level.kept[rows] / level.total[history_rows]
+        own = level.kept.take(rows) / level.total.take(history_rows)
         if level.floor is not None:
-            own += level.floor[history_rows]
-        passed, found = level.passed[history_rows], level.counted[rows] > 0
+            own += level.floor.take(history_rows)
+        passed, found = level.passed.take(history_rows), level.counted.take(rows) > 0
         if level.replaces:
             passed = passed * ~found
         return Share(own, passed, history_rows, found)
@@ -92,14 +97,15 @@ class Chain:
         """Each order's part for each token of some sentences, lowest order first."""
         places = np.arange(len(tokens))
         before = places - np.maximum.accumulate(places * (tokens == BOS))
-        histories = np.array([ROOT])
-        for n, nodes in enumerate(self.trie.walk(tokens, self.order), 1):
-            share = self.share(n, nodes, histories)
+        history_rows = self._rows(0, np.array([ROOT]))
+        for n, nodes in enumerate(self.trie.walk(tokens, self.order, self.counted), 1):
+            rows = self._rows(n, nodes)
+            share = self._share(n, rows, history_rows)
             if n > 2:
-                beyond_start = np.flatnonzero(before < n - 1)
+                beyond_start = (before < n - 1).nonzero()[0]
                 share.own[beyond_start], share.passed[beyond_start] = 0, 1
             yield share
-            histories = np.concatenate(([-1], nodes[:-1]))
+            history_rows = np.concatenate(([0], rows[:-1]))
 
     def score(self, passage: Passage) -> tuple[Array, Array]:
         tokens = passage.known(self.trie.size)

@@ -1,7 +1,7 @@
 """Text that a model has not seen: setting it aside, and cutting it into passages to score."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 
@@ -43,7 +43,7 @@ def in_ids_of(tables: Tables, corpus: Corpus) -> Array:
     ids, size, novel = tables.vocabulary.ids, tables.vocabulary.size, {"<unk>": UNK}
     used = np.zeros(len(corpus.spellings), bool)
     used[corpus.tokens] = True
-    keys = (tables.reading.fold(corpus.spellings[i]) for i in used.nonzero()[0].tolist())
+    keys = map(tables.reading.fold, compress(corpus.spellings, used.tolist()))
     new_id = np.zeros(len(used), np.int64)
     new_id[used] = [ids[key] or novel.setdefault(key, size + len(novel)) for key in keys]
     return new_id.take(corpus.tokens)
@@ -53,7 +53,7 @@ def passages(tokens: Array, resets: Array, remembers: bool, first: int = 0) -> I
     """Cut the sentences from position `first` on. `resets` picks those that empty the memory."""
     bounds = sentence_bounds(tokens)
     documents = bounds[:-1][resets]
-    cuts = bounds.searchsorted(np.arange(first, len(tokens), 1 << (13 if remembers else 14)))
+    cuts = bounds.searchsorted(np.arange(first, len(tokens), 1 << (13 if remembers else 15)))
     for start, stop in pairwise(sorted({*bounds[cuts].tolist(), len(tokens)})):
         # The window does not count <s>, which is at most every third token.
         recalled = max(0, start - WINDOW * 3 // 2 - 8) if remembers else start

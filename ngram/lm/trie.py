@@ -71,14 +71,18 @@ class Trie:
         places = keys.searchsorted(wanted)
         return np.where(keys.take(places, mode="clip") == wanted, places + first, -1)
 
-    def walk(self, tokens: Array, order: int) -> list[Array]:
-        """For each order from 1, the node of the n-gram that ends at each token."""
-        nodes = [tokens]
+    def walk(self, tokens: Array, order: int, counted: bool) -> list[Array]:
+        """For each order from 1, the node of the n-gram that ends at each token.
+
+        Among n-grams that were `counted` in a text, none lacks its last n - 1 tokens.
+        """
+        nodes, continues = [tokens], tokens[1:] != BOS
         for n in range(2, order + 1):
-            wanted = np.full(len(tokens), -1)
-            wanted[1:] = nodes[-1][:-1] * self.size + tokens[1:]
-            wanted[tokens == BOS] = -1
-            nodes.append(find(self.keys[n], wanted))
+            seen = nodes[-1] >= 0
+            possible = (seen[:-1] & (seen[1:] & continues if counted else continues)).nonzero()[0]
+            wanted = (nodes[-1][:-1] * self.size + tokens[1:]).take(possible)
+            nodes.append(np.full(len(tokens), -1))
+            nodes[-1][1:][possible] = find(self.keys[n], wanted)
         return nodes
 
     def tokens(self, n: int, nodes: Array) -> list[Array]:

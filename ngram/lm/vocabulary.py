@@ -61,7 +61,7 @@ class Vocabulary:
         keys, sections = self.keys, [(self.first_word, self.size), (len(MARKERS), self.first_word)]
 
         def search(key: str) -> int:
-            for start, stop in sections:
+            for start, stop in sections[: 1 if key.isalnum() else 2]:
                 place = bisect_left(keys, key, start, stop)
                 if place < stop and keys[place] == key:
                     return place

@@ -16,7 +16,8 @@ from ngram.lm.trie import Trie
 from ngram.lm.vocabulary import Vocabulary
 from ngram.markers import MARKERS
 from ngram.progress import Progress, silent
-from ngram.store.arpa_parse import Entries, Parser
+from ngram.store.arpa_lines import Entries
+from ngram.store.arpa_parse import Parser
 from ngram.text.corpus import vocabulary_order
 from ngram.text.decoding import NotTextError, decode
 from ngram.text.files import decompressor
@@ -44,8 +45,8 @@ def read(path: Path, progress: Progress = silent) -> Tables:
                 f"{path} is neither a model file nor an ARPA file. If it is a KenLM binary, "
                 "use the ARPA file that it was built from."
             ) from error
-    shouted = {m.upper(): m for m in MARKERS if m.encode() not in parser.words}
-    words = [shouted.get(word, word) for word in map(bytes.decode, parser.words)]
+    shouted = {m.upper(): m for m in MARKERS if m not in parser.words}
+    words = [shouted.get(word, word) for word in parser.words]
     keys, first_word = vocabulary_order(words)
     ids = dict(zip(keys, count()))
     new_id = np.array([ids[word] for word in words], np.int64)

@@ -11,6 +11,7 @@ import numpy as np
 from ngram.arrays import Array, ranges, slices
 from ngram.markers import BOS, EOS, MARKERS, UNK
 from ngram.spool import Spool, converted
+from ngram.text.fields import Fields, Recalled
 from ngram.text.reading import Reading
 from ngram.text.tokens import check_length, is_word
 
@@ -20,6 +21,8 @@ SAME_LINE, NEW_LINE, NEW_DOCUMENT = 0, 1, 2
 # Parts the sentences of one line: the messages of one speaker's turn, for example.
 SENTENCE_BREAK = "\u2063"
 _SENTENCE_END, _LINE_END = -1, -2
+# No clean text has this, so it can part pieces that are tokenized together. It borrows <s>'s id.
+_PIECE_END = "\0"
 
 
 @dataclass(frozen=True)
@@ -50,26 +53,31 @@ class _Encoder:
 
     def __init__(self, reading: Reading) -> None:
         self.reading = reading
-        self.spellings = _Numbering(MARKERS)
-        self.pieces = _Numbering(["", "\r", "\n"])
+        self.spellings = _Numbering(_PIECE_END if i == BOS else m for i, m in enumerate(MARKERS))
+        self.pieces = _Numbering(["\r", "\n"])
+        self.recalled = Recalled(self._number_pieces)
         # Piece i stands for codes[bounds[i] : bounds[i + 1]].
         self.codes = array("i", [_SENTENCE_END, _LINE_END])
-        self.bounds = array("q", [0, 0, 1, 2])
+        self.bounds = array("q", [0, 1, 2])
         self.open_line_ends = NEW_DOCUMENT
 
     def encode(self, block: str) -> tuple[Array, Array]:
         """The tokens and breaks of some whole lines."""
-        pieces, new = self.pieces.add(self._mark_ends(block).split(" "))
-        tokenized = [self.reading.tokenize(piece) for piece in new]
-        codes, new_spellings = self.spellings.add([t for piece in tokenized for t in piece])
-        check_length(new_spellings)
-        self.codes.frombytes(codes.tobytes())
-        lengths = np.fromiter(map(len, tokenized), np.int64, len(tokenized))
-        self.bounds.frombytes((self.bounds[-1] + lengths.cumsum()).tobytes())
+        pieces = self.recalled.numbers(Fields.of(self._mark_ends(block).encode()))
         bounds = np.frombuffer(self.bounds, np.int64)
-        starts = bounds[pieces]
-        places = ranges(starts, bounds[pieces + 1] - starts)
-        return self._pad(np.frombuffer(self.codes, np.int32)[places])
+        starts = bounds.take(pieces)
+        places = ranges(starts, bounds[1:].take(pieces) - starts)
+        return self._pad(np.frombuffer(self.codes, np.int32).take(places))
+
+    def _number_pieces(self, strings: list[str]) -> Array:
+        pieces, new = self.pieces.add(strings)
+        tokens = self.reading.tokenize(f" {_PIECE_END} ".join([*new, ""]))
+        codes, new_spellings = self.spellings.add(tokens)
+        check_length(new_spellings)
+        ends = np.flatnonzero(codes == BOS)
+        self.bounds.frombytes((len(self.codes) + ends - np.arange(len(ends))).tobytes())
+        self.codes.frombytes(codes[codes != BOS].tobytes())
+        return pieces
 
     def _mark_ends(self, block: str) -> str:
         """Make a piece of each sentence end (\\r) and each line end (\\n)."""
@@ -105,7 +113,8 @@ def encode(blocks: Iterable[str], reading: Reading) -> Corpus:
     for block_tokens, block_breaks in map(encoder.encode, blocks):
         tokens.append(block_tokens)
         breaks.append(block_breaks)
-    return Corpus(tokens.finish(), list(encoder.spellings.ids), breaks.finish())
+    spellings = [*MARKERS, *islice(encoder.spellings.ids, len(MARKERS), None)]
+    return Corpus(tokens.finish(), spellings, breaks.finish())
 
 
 def vocabulary_order(keys: Iterable[str]) -> tuple[list[str], int]:

@@ -75,6 +75,9 @@ def test_an_ngram_whose_suffix_or_prefix_is_not_listed(load):
     model = load(CLEAN.replace("2=3", "2=3\nngram 3=2").replace("\\end\\", extra))
     assert logs(model, "a a") == powers(-0.2, -0.1, -0.70002)
     assert logs(model, "b b a") == powers(-1.3, -1.05, -0.05, -0.70002)
+    longer = extra.replace("\\end\\", "\\4-grams:\n-0.01\tb b a b\n\\end\\")
+    model = load(CLEAN.replace("2=3", "2=3\nngram 3=2\nngram 4=1").replace("\\end\\", longer))
+    assert logs(model, "b b a b")[3] == approx(10**-0.01)
 
 
 @pytest.mark.parametrize(
