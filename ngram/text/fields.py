@@ -25,7 +25,7 @@ def _first_in_each_slot(keys: Array, room: int) -> tuple[Array, Array]:
     """A table of the place of the first key in each slot, and each key's slot."""
     table = np.zeros(1 << max(room.bit_length(), 1), np.int32)
     slots = _slots(keys, table)
-    table[slots[::-1]] = np.arange(len(keys) - 1, -1, -1, np.int32)
+    table[slots[::-1]] = np.arange(len(keys) - 1, -1, -1, dtype=np.int32)
     return table, slots
 
 
