@@ -1,13 +1,15 @@
 """How numbers are shown, the same in the page and on the terminal."""
 
 import math
+from bisect import bisect_left
+from operator import neg
 
 SHADE_BOUNDS = (0.3, 0.1, 0.01, 0.001)
 
 
 def shade(probability: float) -> int:
     """From 0 for the likeliest words to 4 for the most surprising."""
-    return sum(probability < bound for bound in SHADE_BOUNDS)
+    return bisect_left(SHADE_BOUNDS, -probability, key=neg)
 
 
 def percent(probability: float, digits: int = 2) -> str:

@@ -1,5 +1,6 @@
 """The `ngram-chat` command."""
 
+import gc
 import io
 import os
 import signal
@@ -7,8 +8,6 @@ import sys
 
 import click
 
-from ngram.cli.commands import commands
-from ngram.cli.printing import safe
 from ngram.errors import NgramError
 
 
@@ -24,7 +23,7 @@ def main() -> None:
     # Leaving by an exception lets a half-written file be removed, and the server finish its work.
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     try:
-        commands.main(arguments, "ngram-chat", standalone_mode=False)
+        _commands().main(arguments, "ngram-chat", standalone_mode=False)
         sys.stdout.flush()
     except click.ClickException as error:
         _fail(error.format_message(), error.exit_code)
@@ -40,6 +39,18 @@ def main() -> None:
         sys.exit(130)
 
 
+def _commands() -> click.Group:
+    """Imports take most of a quick command's time, and they leave no garbage to look for."""
+    gc.disable()
+    from ngram.cli.commands import commands
+
+    gc.freeze()
+    gc.enable()
+    return commands
+
+
 def _fail(message: str, status: int) -> None:
+    from ngram.cli.printing import safe
+
     click.echo("Error: " + safe(message.replace("\n", " ")), err=True)
     sys.exit(status)

@@ -6,12 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from ngram.arrays import Array, Ids
-from ngram.lm.clustering import cluster
-from ngram.lm.counting import count
 from ngram.lm.counts import Counts
 from ngram.markers import UNK
-from ngram.progress import Progress, part
-from ngram.spool import converted
 
 
 @dataclass(frozen=True)
@@ -19,19 +15,6 @@ class WordClasses:
     of_word: Array
     counts: Counts  # of the text with each word replaced by its class
     in_class: Array  # p(word | its class)
-
-    @classmethod
-    def learn(
-        cls, tokens: Array, words: Counts, size: int, order: int, progress: Progress
-    ) -> "WordClasses":
-        progress("Clustering", 0)
-        of_word = cluster(words, size)
-        seen = words.seen(1, slice(0, -1)).astype(np.float64)
-        seen[UNK] += 1  # so that the class of rare words is never empty
-        in_class = seen / np.maximum(np.bincount(of_word, seen), 1)[of_word]
-        as_classes = converted(tokens, of_word.dtype, of_word.take)
-        counts = count(as_classes, int(of_word.max()) + 1, order, part(progress, 0.5, 1))
-        return cls(of_word, counts, in_class)
 
     @cached_property
     def _of_any(self) -> Array:

@@ -6,17 +6,20 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ngram.arrays import Array
 from ngram.lm import fitting, heldout
 from ngram.lm.classes import WordClasses
+from ngram.lm.clustering import cluster
 from ngram.lm.concordance import Concordance
 from ngram.lm.counting import count, token_counts
+from ngram.lm.counts import Counts
 from ngram.lm.mixture import Mixture
 from ngram.lm.spelling import Speller
 from ngram.lm.tables import Tables
 from ngram.lm.vocabulary import Vocabulary
-from ngram.markers import BOS, MARKERS
+from ngram.markers import BOS, MARKERS, UNK
 from ngram.progress import Progress, part, silent
-from ngram.spool import Spool
+from ngram.spool import Spool, converted
 from ngram.text.corpus import Corpus, merge_spellings
 from ngram.text.reading import Reading
 
@@ -103,7 +106,7 @@ def _build(
     classes = []
     for step, size in enumerate(sizes, 1):
         share = part(progress, step / steps, (step + 1) / steps, "Learning word classes")
-        classes.append(WordClasses.learn(tokens, counts, size, order, share))
+        classes.append(_learn_classes(tokens, counts, size, order, share))
     counts = counts.up_to(order)
     mixture = method == "mixture"
     return Tables(
@@ -117,3 +120,16 @@ def _build(
         classes=classes,
         gate=Mixture(counts, classes, order).gate if mixture else None,
     )
+
+
+def _learn_classes(
+    tokens: Array, words: Counts, size: int, order: int, progress: Progress
+) -> WordClasses:
+    progress("Clustering", 0)
+    of_word = cluster(words, size)
+    seen = words.seen(1, slice(0, -1)).astype(np.float64)
+    seen[UNK] += 1  # so that the class of rare words is never empty
+    in_class = seen / np.maximum(np.bincount(of_word, seen), 1)[of_word]
+    as_classes = converted(tokens, of_word.dtype, of_word.take)
+    counts = count(as_classes, int(of_word.max()) + 1, order, part(progress, 0.5, 1))
+    return WordClasses(of_word, counts, in_class)

@@ -1,7 +1,6 @@
 """Where models live, and writing a file whole or not at all."""
 
 import os
-import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -32,7 +31,7 @@ def writing_errors(path: object) -> Iterator[None]:
 @contextmanager
 def replacing(path: Path, name: str | None = None) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only once it is complete. Errors call it `name`."""
-    draft = path.with_name(f".{path.name[:100]}.{secrets.token_hex(4)}.part")
+    draft = path.with_name(f".{path.name[:100]}.{os.urandom(4).hex()}.part")
     with writing_errors(name or path):
         file = draft.open("xb")
         try:

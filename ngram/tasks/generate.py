@@ -1,7 +1,6 @@
 """Continue a prompt, sentence by sentence."""
 
-import secrets
-from random import Random
+from random import Random, SystemRandom
 
 from msgspec.structs import asdict
 
@@ -26,7 +25,7 @@ _FAILED_TRIES = 3
 
 def generate(transcript: Transcript, query: GenerateQuery) -> Generation:
     engine = transcript.engine
-    seed = secrets.randbelow(10**6) if query.seed is None else query.seed
+    seed = SystemRandom().randrange(10**6) if query.seed is None else query.seed
     writer = _Writer(transcript.fork(), query, Random(seed))
     start = len(writer.text)
     writer.run()

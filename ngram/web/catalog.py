@@ -109,7 +109,7 @@ class Catalog:
         listing = Listing(
             name, builtin.title, "built-in", credit=builtin.credit, examples=builtin.examples
         )
-        running = self.jobs.get(name)
+        running = None if name in self.opened else self.jobs.get(name)
         if self.is_ready(name):
             return replace(listing, info=self.open(name, None).info)
         return _in_progress(listing, running[1]) if running else replace(listing, state="unbuilt")

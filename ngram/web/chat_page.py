@@ -8,6 +8,7 @@ from msgspec.structs import asdict, replace
 from werkzeug.exceptions import NotFound
 
 from ngram import Model, NgramError
+from ngram.results import Score
 from ngram.settings import Sampling, Smoothing
 from ngram.web import forms, links, model_page, snippets, turns, uploads, visitors
 from ngram.web.site import open_model, site
@@ -46,9 +47,13 @@ def suggest() -> str:
 @chat_page.post("/send")
 def send() -> str:
     name, text = request.form.get("model") or site().catalog.default, request.form.get("text", "")
-    make = turns.scored if request.form.get("action") == "score" else turns.reply
-    message = make(open_model(name), name, text, forms.settings(Sampling))
-    return _render(Turn(secrets.token_hex(8), text, [message]))
+    model, settings, score = open_model(name), forms.settings(Sampling), None
+    if request.form.get("action") == "score":
+        score = Message(text, name, model.fingerprint, settings).score(model)
+        message = Message(score.text, name, model.fingerprint, settings)
+    else:
+        message = turns.reply(model, name, text, settings)
+    return _render(Turn(secrets.token_hex(8), text, [message]), score)
 
 
 @chat_page.post("/turn")
@@ -72,9 +77,9 @@ def act() -> str:
             model = open_model(message.model)
             turn = turn.adding(turns.branched(model, message, int(index[:9]), word))
         case ["rescore", method, order]:
-            turn = _rescored(turn, turns.with_method(message.settings, method, order))
+            return _rescored(turn, turns.with_method(message.settings, method, order))
         case ["rescore"]:
-            turn = _rescored(turn, _current_settings(message))
+            return _rescored(turn, _current_settings(message))
     return _render(turn)
 
 
@@ -82,10 +87,10 @@ def _posted_turn() -> Turn:
     return Turn.read(request.form.get("turn", ""))
 
 
-def _rescored(turn: Turn, settings: Sampling) -> Turn:
+def _rescored(turn: Turn, settings: Sampling) -> str:
+    """Scored here, so that unusable settings are an error and are not kept."""
     turn = turn.rescoring(settings)
-    turn.message.score(open_model(turn.message.model))  # unusable settings must not be kept
-    return turn
+    return _render(turn, turn.message.score(open_model(turn.message.model)))
 
 
 def _current_settings(message: Message) -> Sampling:
@@ -94,12 +99,12 @@ def _current_settings(message: Message) -> Sampling:
     return forms.settings(Sampling) if same_model else message.settings
 
 
-def _shown(turn: Turn) -> dict[str, Any]:
+def _shown(turn: Turn, score: Score | None = None) -> dict[str, Any]:
     """A message whose model is gone keeps its words."""
     message = turn.message
     try:
         model = open_model(message.model)
-        score = message.score(model)
+        score = score or message.score(model)
     except (NotFound, NgramError) as error:
         gone = "The model that made this is gone or no longer shared, so it has no numbers."
         return {"turn": turn, "score": None, "note": gone if isinstance(error, NotFound) else error}
@@ -113,8 +118,8 @@ def _shown(turn: Turn) -> dict[str, Any]:
     }
 
 
-def _render(turn: Turn) -> str:
-    return render_template("turn.html", shown=_shown(turn))
+def _render(turn: Turn, score: Score | None = None) -> str:
+    return render_template("turn.html", shown=_shown(turn, score))
 
 
 def _selected() -> tuple[Turn, Model]:
@@ -147,7 +152,9 @@ def inspect() -> str:
 def compare() -> str:
     turn, model = _selected()
     found = model.compare(request.form.get("sentence", ""))
-    return render_template("compare.html", turn=turn, found=found, score=turn.message.score(model))
+    settings, info = turn.message.settings, model.info
+    current = settings.method or info.default_method, settings.order or info.order
+    return render_template("compare.html", turn=turn, found=found, current=current)
 
 
 @chat_page.post("/share")

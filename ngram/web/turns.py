@@ -74,11 +74,6 @@ class Turn(Struct, frozen=True):
         return replace(self, versions=versions)
 
 
-def scored(model: Model, name: str, text: str, settings: Sampling) -> Message:
-    message = Message(text, name, model.fingerprint, settings)
-    return replace(message, text=message.score(model).text)
-
-
 def _generate(model: Model, text: str, settings: Sampling, reply: bool) -> Generation:
     found = model.generate(text, reply=reply, **asdict(settings))
     if len(found.text) > LONGEST_TEXT:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from ngram import shown
-from ngram.results import Copied, Score, Token
+from ngram.results import Copied, Score
 from ngram.settings import LONGEST_TEXT, METHODS, Sampling, Training, table
 from ngram.tasks.bigrams import WHOLE_TABLE
 from ngram.web.uploads import LONGEST_NAME
@@ -15,18 +15,25 @@ from ngram.web.uploads import LONGEST_NAME
 
 class Piece(NamedTuple):
     gap: str  # the white space before the token
-    token: Token
-    is_end: bool
-    is_copied: bool
+    text: str
+    percent: str
+    classes: str
+    label: str
 
 
-def pieces(score: Score, copied: list[Copied]) -> list[Piece]:
+def pieces(score: Score, copied: list[Copied], start: int | None) -> list[Piece]:
+    """`start` is where the model's own words start, if it wrote any."""
     ends = {sentence.stop - 1 for sentence in score.sentences}
     in_runs = {index for run in copied for index in range(run.first, run.stop)}
     found, place = [], 0
     for index, token in enumerate(score.tokens):
-        found.append(Piece(score.text[place : token.start], token, index in ends, index in in_runs))
-        place = token.start + (0 if index in ends else len(token.text))
+        text, percent = "" if index in ends else token.text, shown.percent(token.probability)
+        classes = f"word shade-{shown.shade(token.probability)}" + " end" * (not text)
+        classes += " unknown" * token.unknown + " copied" * (index in in_runs)
+        classes += " seed" * (token.start < (start or 0))
+        label = f"{text or 'end of sentence'}, {percent}" + ", unknown" * token.unknown
+        found.append(Piece(score.text[place : token.start], text, percent, classes, label))
+        place = token.start + len(text)
     return found
 
 
@@ -58,7 +65,6 @@ def power_of_ten(log10: float) -> tuple[str, int]:
 FILTERS = {
     "percent": shown.percent,
     "perplexity": shown.perplexity,
-    "shade": shown.shade,
     "bits": bits,
     "number": number,
     "power_of_ten": power_of_ten,
