@@ -35,6 +35,17 @@ def milliseconds(work: Callable[[T], object], inputs: Iterable[T]) -> list[float
     return found
 
 
+def in_turns(
+    rivals: Sequence[Callable[[T], object]], inputs: Sequence[T], turn: int = 100
+) -> list[list[float]]:
+    """Each one's milliseconds. They alternate, because a shared machine's speed drifts."""
+    found: list[list[float]] = [[] for _ in rivals]
+    for start in range(0, len(inputs), turn):
+        for times, work in zip(found, rivals, strict=True):
+            times += milliseconds(work, inputs[start : start + turn])
+    return found
+
+
 def percentile(values: Sequence[float], rank: float = 50) -> float:
     return float(np.percentile(values, rank))
 

@@ -2,7 +2,8 @@
 
 import heapq
 import random
-from collections.abc import Callable
+from collections import Counter
+from functools import partial
 from pathlib import Path
 
 import kenlm
@@ -10,7 +11,7 @@ import markovify
 
 import ngram
 from benchmarks.data import Data
-from benchmarks.measure import Cost, milliseconds, ours, percentile, process, row, seconds, table
+from benchmarks.measure import Cost, in_turns, milliseconds, ours, percentile, process, row, table
 from benchmarks.presage import Presage
 
 
@@ -86,38 +87,43 @@ def _evaluation(data: Data, name: str, text: Path) -> None:
     path, _, binary = _paths(data, name)
     model, peer = ngram.load(path), kenlm.Model(str(binary))
 
-    def full_scores() -> float:
-        with text.open(encoding="utf-8") as lines:
+    def full_scores(file: Path) -> float:
+        with file.open(encoding="utf-8") as lines:
             return float(sum(log for line in lines for log, _, _ in peer.full_scores(line)))
 
     found = model.evaluate(text)
-    if abs(found.log10 / full_scores() - 1) > 1e-4:
+    if abs(found.log10 / full_scores(text) - 1) > 1e-4:
         raise RuntimeError("The two models disagree.")
-    own = milliseconds(model.evaluate, [text] * 7)
-    theirs = milliseconds(lambda _: full_scores(), range(7))
+    own, theirs = in_turns([model.evaluate, full_scores], [text] * 7, 1)
     work = f"evaluate {found.tokens:,} tokens with {name}, median ms (KenLM)"
     _compare(work, percentile(own), percentile(theirs))
 
 
 def _as_you_type(data: Data) -> None:
-    model, drafts = ngram.load(data.model("chat")), data.keystrokes("chat", 2000)
-    peer = Presage(data.file("chat", "train"), data.scratch)
-    # The first half only warms each one's files.
-    own, theirs = (
-        milliseconds(s.suggest, drafts[::2] + drafts[1::2])[1000:] for s in (model, peer)
-    )
-    _compare("top 3 as you type on chat, median ms (Presage)", percentile(own), percentile(theirs))
+    model, peer = ngram.load(data.model("chat")), Presage(data.file("chat", "train"), data.scratch)
+    scattered = data.keystrokes("chat", 2000)
+    in_turns([model.suggest, peer.suggest], scattered[::2])  # warms each one's files
+    lines = [line[:60] for line in data.lines("chat", "typing")[:100]]
+    for work, drafts in [
+        ("as you type", [line[:end] for line in lines for end in range(len(line))][:2000]),
+        ("at unrelated keystrokes", scattered[1::2]),
+    ]:
+        own, theirs = map(percentile, in_turns([model.suggest, peer.suggest], drafts))
+        _compare(f"top 3 {work} on chat, median ms (Presage)", own, theirs)
 
 
 def _generation(data: Data) -> None:
-    def per_word(write: Callable[[int], str | None]) -> float:
-        texts: list[str] = []
-        spent = seconds(lambda: texts.extend(write(seed) or "" for seed in range(1000)))
-        return 1000 * spent / len(" ".join(texts).split())
-
     peer = markovify.NewlineText(data.file("chat", "train").read_text("utf-8"), well_formed=False)
+    model, words = ngram.load(data.model("chat")), Counter[str]()
+
+    def write(writer: str, seed: int) -> None:
+        is_peer = writer == "markovify"
+        text = peer.make_sentence() if is_peer else model.generate(seed=seed, method=writer).text
+        words[writer] += len((text or "").split())
+
     random.seed(0)
-    theirs, model = per_word(lambda _: peer.make_sentence()), ngram.load(data.model("chat"))
-    for method in ("mixture", "kneser-ney", "backoff"):
-        own = per_word(lambda seed: model.generate(seed=seed, method=method).text)  # noqa: B023
-        _compare(f"generation on chat by {method}, ms a word (markovify)", own, theirs)
+    writers = ["markovify", "mixture", "kneser-ney", "backoff"]
+    times = in_turns([partial(write, writer) for writer in writers], range(1000))
+    theirs, *own = (sum(spent) / words[w] for w, spent in zip(writers, times, strict=True))
+    for method, cost in zip(writers[1:], own, strict=True):
+        _compare(f"generation on chat by {method}, ms a word (markovify)", cost, theirs)

@@ -114,7 +114,7 @@ def meet(ids: Ids, values: Array) -> tuple[Array, Array]:
         return inside, values[inside] - ids.start
     places = ids.searchsorted(values)
     inside = (ids.take(places, mode="clip") == values).nonzero()[0]
-    return inside, places[inside]
+    return inside, places.take(inside)
 
 
 def largest(values: Array, k: int) -> Array:
@@ -128,4 +128,4 @@ def largest(values: Array, k: int) -> Array:
         peaks.sort()
         bound = peaks[-k]
     candidates = (values >= bound if bound > 0 else values > 0).nonzero()[0]
-    return candidates[(-values[candidates]).argsort(kind="stable")[:k]]
+    return candidates.take((-values.take(candidates)).argsort(kind="stable")[:k])

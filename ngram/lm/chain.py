@@ -145,8 +145,10 @@ class Chain:
             )
             if len(rows := self.rows[n][nodes]):
                 own = level.kept.take(rows) * (reach / level.total.item(row))
-                lower = values[places]
-                values[places] = np.where(own, own, lower) if level.replaces else own + lower
+                if level.replaces:
+                    values[places] = np.where(own, own, values[places])
+                else:
+                    values[places] += own
         if level.floor is not None:
             values += reach * level.floor.item(row) * (self.unigrams[tokens] > 0)  # not <s>
 

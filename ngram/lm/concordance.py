@@ -9,6 +9,8 @@ import numpy as np
 from ngram.arrays import Array
 from ngram.markers import BOS, EOS
 
+_USUAL_MATCHES = 16
+
 
 @dataclass(frozen=True)
 class Concordance:
@@ -34,7 +36,9 @@ class Concordance:
         first = bisect_left(index, end, key=opening)
         if first == len(index) or opening(index[first]) != end:
             return np.zeros(0, np.int64)
-        last = bisect_right(index, end, first, key=opening)
+        near = min(first + _USUAL_MATCHES, len(index) - 1)
+        stop = near if opening(index[near]) != end else len(index)
+        last = bisect_right(index, end, first, stop, key=opening)
         places = self.index[first:last].astype(np.int64) - skipped
         for offset in range(skipped - 1, -1, -1):
             places = places[self.tokens[places + offset] == phrase[offset]]

@@ -1,5 +1,6 @@
 """From a distribution to one token: top-k, temperature and top-p."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from random import Random
 
@@ -25,15 +26,18 @@ def _pools(transcript: Transcript, settings: Sampling) -> Iterator[tuple[Array, 
     """
     engine, context = transcript.engine, transcript.context()
     trie, counts, sentence = engine.tables.trie, engine.tables.counts, context.sentence
-    forecast = engine.sampler.forecast(context)
+    forecast = None
     if settings.top_k and not is_greedy(settings):
         for n in range(min(settings.attested, engine.order, len(sentence) + 1), 1, -1):
             history = trie.node(sentence[1 - n :])
             if n == 2 or not counts or counts.continued(n - 1, history) >= _WELL_ATTESTED:
                 _, followers = trie.followers(n, history, slice(0, trie.size))
-                if len(followers):
+                if len(followers) == 1:
+                    yield followers, np.ones(1)  # with no choice, its probability does not matter
+                elif len(followers):
+                    forecast = forecast or engine.sampler.forecast(context)
                     yield followers, forecast.of(followers)
-    values = transcript.distribution(forecast)
+    values = transcript.distribution(forecast or engine.sampler.forecast(context))
     yield np.arange(len(values)), values
 
 
@@ -43,12 +47,12 @@ def chances(rules: Rules, settings: Sampling) -> tuple[list[int], list[float]]:
         rules.apply(tokens, values)
         best = largest(values, 1 if is_greedy(settings) else settings.top_k or len(values))
         if len(best) == 1:
-            return tokens[best].tolist(), [1.0]
+            return tokens.take(best).tolist(), [1.0]
         if len(best):
-            weights = values[best]
-            totals = ((weights / weights[0]) ** (1 / settings.temperature)).cumsum()
-            kept = int(totals.searchsorted(settings.top_p * totals[-1])) + 1
-            return tokens[best[:kept]].tolist(), totals[:kept].tolist()
+            weights = values.take(best)
+            totals = np.add.accumulate((weights / weights[0]) ** (1 / settings.temperature))
+            kept = bisect_left(totals.data, settings.top_p * totals.item(-1)) + 1
+            return tokens.take(best[:kept]).tolist(), totals[:kept].tolist()
     return [], []
 
 

@@ -1,6 +1,7 @@
 """Bytes to text, or a message that says what the bytes are instead."""
 
 import io
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO, Any
@@ -20,6 +21,8 @@ _STARTS = {
     b"\xd0\xcf\x11\xe0": f"an old or password-protected Office file. {_SAVE_AS_TEXT}",
     b"\x89NGRAM": "a trained model, not text. Give it as the model instead.",
 }
+_UTF8_APOSTROPHE = re.compile("’(?<=[a-z]’)[a-z]".encode())
+_MOSTLY = 8  # some bytes of any older encoding fit UTF-8 by chance
 
 
 class NotTextError(NgramError):
@@ -39,9 +42,24 @@ def decode(name: object, sample: bytes, stream: IO[Any]) -> Iterator[IO[str]]:
         mime = found["mime_type"] or ""
         kinds = (kind for prefix, kind in _KINDS.items() if mime.startswith(prefix))
         raise NotTextError(f"{name} is {next(kinds, f'a binary file ({mime}). {_SAVE_AS_TEXT}')}")
+    _refuse_mixed(name, sample, found["encoding"])
     try:
         yield io.TextIOWrapper(stream, found["encoding"])
     except UnicodeError as error:
         raise NgramError(
             f"{name} looks like {found['encoding']} text, but part of it is not. Save it as UTF-8."
         ) from error
+
+
+def _refuse_mixed(name: object, sample: bytes, encoding: str) -> None:
+    """A few stray bytes make UTF-8 look like an older encoding, which would garble the rest."""
+    if encoding.lower().startswith("utf"):
+        return
+    text = sample.decode(errors="replace")
+    strays, fitting = text.count("\ufffd"), len(sample) - len(text)
+    if strays and (fitting > _MOSTLY * strays or _UTF8_APOSTROPHE.search(sample)):
+        line = text.count("\n", 0, text.index("\ufffd")) + 1
+        raise NgramError(
+            f"{name} mixes UTF-8 with another encoding, first on line {line}. "
+            "Give its parts as separate files, or save it as UTF-8."
+        )

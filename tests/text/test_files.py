@@ -167,3 +167,12 @@ def test_what_cannot_be_read_is_named(read, name, content, message):
 def test_the_unpacked_size_is_limited(read):
     with pytest.raises(ngram.NgramError, match="over the limit of 1 MB"):
         read(zipped({"a.txt": "ha " * 3_000_000}), "a.zip", largest=1_000_000)
+
+
+@pytest.mark.parametrize(
+    ("clean", "stray"),
+    [("It’s a “fine” day.\n" * 3, "It’s a café.\n" * 9), ("Привет, как дела?\n" * 3, "it’s\n")],
+)
+def test_two_encodings_in_one_file_are_refused_with_the_line(clean, stray):
+    with pytest.raises(ngram.NgramError, match=r"mixes UTF-8 .* line 4\."):
+        ngram.train(io.BytesIO(clean.encode() + stray.encode("cp1252")))
