@@ -1,4 +1,5 @@
 import os
+import random
 import shutil
 
 import pytest
@@ -20,6 +21,13 @@ def home(tmp_path_factory):
             patch.delenv(name)
         patch.setenv("NGRAM_HOME", str(folder))
         yield folder
+
+
+@pytest.fixture(autouse=True)
+def seeds(monkeypatch):
+    """Replies that ask for no seed are the same in every run."""
+    chance = random.Random(0)
+    monkeypatch.setattr("ngram.tasks.generate.SystemRandom", lambda: chance)
 
 
 @pytest.fixture(scope="session")

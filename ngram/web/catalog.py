@@ -3,7 +3,6 @@
 import secrets
 import time
 from datetime import datetime
-from functools import lru_cache
 from itertools import count
 from pathlib import Path
 from typing import Literal
@@ -20,9 +19,9 @@ from ngram.store.shelf import Shelf, Stored, is_id
 from ngram.text.files import read_lines
 from ngram.web.config import Config
 from ngram.web.jobs import POLL_SECONDS, Jobs
+from ngram.web.opened import Opened
 from ngram.web.worker import Job, Status
 
-_STORED_KEPT_OPEN = 8
 _NO_SUCH_MODEL = "There is no such model here. It may be deleted, or no longer shared."
 
 
@@ -51,17 +50,17 @@ class Catalog:
         self.shelf, self.jobs = shelf, jobs
         lines = read_lines(config.block) if config.block else []
         self.blocked = [entry for line in lines for entry in line.split(",")]
-        self.opened: dict[str, ngram.Model] = {}
+        self._loaded: dict[str, ngram.Model] = {}
         self.public: list[str] = []
         for source in dict.fromkeys(config.model):
             name = source if source in BUILTINS else self._name_for(Path(source))
-            self.opened[name] = ngram.load(source, blocked=self.blocked, progress=progress)
+            self._loaded[name] = ngram.load(source, blocked=self.blocked, progress=progress)
             self.public.append(name)
         if not config.model:
-            self.opened[DEFAULT] = ngram.load(DEFAULT, blocked=self.blocked, progress=progress)
+            self._loaded[DEFAULT] = ngram.load(DEFAULT, blocked=self.blocked, progress=progress)
             self.public = [name for name, builtin in BUILTINS.items() if builtin.installed]
         self.default = self.public[0]
-        self._open_stored = lru_cache(_STORED_KEPT_OPEN)(self._load_stored)
+        self.opened = Opened(shelf, self.blocked)
 
     def _name_for(self, path: Path) -> str:
         stem = path.name.partition(".")[0] or "model"
@@ -105,11 +104,11 @@ class Catalog:
     def _public(self, name: str) -> Listing:
         builtin = BUILTINS.get(name)
         if builtin is None:
-            return Listing(name, name, "served", info=self.opened[name].info)
+            return Listing(name, name, "served", info=self._loaded[name].info)
         listing = Listing(
             name, builtin.title, "built-in", credit=builtin.credit, examples=builtin.examples
         )
-        running = None if name in self.opened else self.jobs.get(name)
+        running = None if name in self._loaded else self.jobs.get(name)
         if self.is_ready(name):
             return replace(listing, info=self.open(name, None).info)
         return _in_progress(listing, running[1]) if running else replace(listing, state="unbuilt")
@@ -127,7 +126,7 @@ class Catalog:
 
     def is_ready(self, name: str) -> bool:
         """False only for a built-in model that is yet to be built."""
-        return name in self.opened or name not in self.public or BUILTINS[name].path.exists()
+        return name in self._loaded or name not in self.public or BUILTINS[name].path.exists()
 
     def build(self, name: str) -> None:
         if not self.is_ready(name):
@@ -136,28 +135,22 @@ class Catalog:
     def open(self, name: str | None, owner: str | None) -> ngram.Model:
         """Waits for a built-in model that has yet to be built."""
         name = name or self.default
-        if name in self.opened:
-            return self.opened[name]
+        if name in self._loaded:
+            return self._loaded[name]
         if name in self.public:
             self.build(name)
             while not self.is_ready(name):
                 time.sleep(POLL_SECONDS)
                 if (running := self.jobs.get(name)) and running[1].error:
                     raise ngram.NgramError(running[1].error)
-            return self.opened.setdefault(name, ngram.load(name, blocked=self.blocked))
+            return self._loaded.setdefault(name, ngram.load(name, blocked=self.blocked))
         if stored := self._stored(name, owner):
-            return self._open_stored(stored.id)
+            return self.opened.get(stored.id)
         raise ngram.NgramError(self.describe(name, owner).error or "This model is still training.")
-
-    def _load_stored(self, model_id: str) -> ngram.Model:
-        try:
-            return ngram.load(self.shelf.model_path(model_id), blocked=self.blocked)
-        except ngram.NgramError as error:  # its message has the path
-            raise ngram.NgramError("This model's file is damaged. Train it again.") from error
 
     def delete(self, model_id: str) -> None:
         self.jobs.cancel(model_id)
-        self._open_stored.cache_clear()  # a mapped file keeps its disk space
+        self.opened.close_all()
         self.shelf.delete(model_id)
 
 

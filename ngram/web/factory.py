@@ -40,7 +40,8 @@ def create_app(config: Config | None = None, progress: Progress = silent) -> Fla
     # A wheel has templates/ and static/ in this package; a checkout has them at its top.
     here = Path(__file__).absolute().parent
     app = Flask(__name__, root_path=str(here if (here / "templates").exists() else here.parents[1]))
-    app.extensions["ngram"] = Site(config, Catalog(config, shelf, jobs, progress), Throttle())
+    catalog = Catalog(config, shelf, jobs, progress)
+    app.extensions["ngram"] = Site(config, catalog, Throttle())
     app.config.update(
         MAX_CONTENT_LENGTH=guards.LARGEST_BODY, MAX_FORM_MEMORY_SIZE=guards.LARGEST_BODY
     )
@@ -48,6 +49,7 @@ def create_app(config: Config | None = None, progress: Progress = silent) -> Fla
     app.jinja_env.filters.update(views.FILTERS)
     app.jinja_env.globals.update(views.GLOBALS)
     app.before_request(guards.check_request)
+    app.before_request(catalog.opened.close_deleted)
     app.after_request(guards.add_headers)
     app.register_error_handler(Exception, errors.respond)
     for blueprint in (api, chat_page, model_page):

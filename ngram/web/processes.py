@@ -8,6 +8,7 @@ import socket
 import sys
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 
 from ngram import NgramError
 from ngram.web.config import Config
@@ -43,10 +44,8 @@ def serve_each(listeners: list[socket.socket], serve: Serve) -> None:
     """Serve the first here, and the others in copies of this process, which stop when it does."""
     gc.freeze()  # a full collection would stall every typist, and unshare the copies' memory
     for listener in listeners[1:]:
-        arguments = listeners, listener, serve
-        multiprocessing.get_context("fork").Process(
-            None, _copy, None, arguments, daemon=True
-        ).start()
+        fork = multiprocessing.get_context("fork")
+        fork.Process(target=_copy, args=(listeners, listener, serve), daemon=True).start()
     _serve_only(listeners, listeners[0], serve)
 
 
@@ -55,7 +54,8 @@ def _serve_only(listeners: list[socket.socket], own: socket.socket, serve: Serve
     for listener in listeners:
         if listener is not own:
             listener.close()
-    serve(own)
+    with suppress(KeyboardInterrupt, SystemExit):  # being told to stop is no failure
+        serve(own)
 
 
 def _copy(listeners: list[socket.socket], own: socket.socket, serve: Serve) -> None:

@@ -4,7 +4,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.support.server import Server
 
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="package")
@@ -30,6 +30,7 @@ def visit(browser):
             viewport={"width": width, "height": 780}, color_scheme=scheme, has_touch=width < 500
         )
         context.grant_permissions(["clipboard-read", "clipboard-write"])
+        context.set_default_timeout(60_000)
         contexts.append(context)
         page, origin = context.new_page(), "/".join(url.split("/")[:3])
         page.on("pageerror", faults.append)

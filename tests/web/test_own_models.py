@@ -3,6 +3,7 @@ import json
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 
@@ -118,6 +119,18 @@ def test_an_expiry_is_shown_and_kept(make_app, upload, tmp_path):
     assert "Models here are temporary" in client.get("/").text
     assert ask(make_app(expire_hours=1e-9).test_client(), model["id"], owner).status_code == 404
     assert not list(tmp_path.glob("home/**/*.ngram"))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads Linux's list of mapped files")
+def test_a_model_that_another_worker_deleted_frees_its_space(make_app, upload, monkeypatch):
+    monkeypatch.setattr("ngram.web.opened.CHECK_SECONDS", 0)
+    first, second = make_app().test_client(), make_app().test_client()
+    model, owner = upload(first)
+    assert ask(first, model["id"], owner).status_code == 200
+    assert model["id"] in Path("/proc/self/maps").read_text()
+    second.delete(f"/api/models/{model['id']}", headers=owner)
+    first.get("/healthz")
+    assert model["id"] not in Path("/proc/self/maps").read_text()
 
 
 def test_another_worker_can_cancel_a_job(make_app, tmp_path):

@@ -50,9 +50,8 @@ def test_a_link_shows_the_same_words_and_numbers_on_another_server(make_app, act
         page = act(client, page, action)
     opened = make_app().test_client().get(link_of(client, page)).text
     assert numbers(opened) == numbers(page) != []
-    assert Turn.read(turn_of(opened)).message.text[:40] in field(
-        opened, 'og:title" content="(.*?)"'
-    )
+    one_line = " ".join(Turn.read(turn_of(opened)).message.text.split())
+    assert one_line[:40] in field(opened, 'og:title" content="(.*?)"')
 
 
 def test_a_link_carries_nothing_of_the_question(client):

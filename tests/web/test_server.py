@@ -29,6 +29,7 @@ def kept(server, tmp_path):
     """Stores a model. Returns a check that it still answers, and that no other is stored."""
     _, started = server.call("POST", "/api/models", {"text": "keep this safe"})
     server.finished(started)
+    wait_until(lambda: not list(tmp_path.glob("models/jobs/*/")))
 
     def check():
         query = {"text": "keep ", "model": started["id"]}
@@ -54,11 +55,17 @@ def has_ended(process):
     return True
 
 
-def wait_for_the_end_of(processes):
+def wait_until(condition):
     deadline = time.monotonic() + 60
-    while not all(map(has_ended, processes)):
+    while not condition():
         assert time.monotonic() < deadline
-        time.sleep(0.01)
+        time.sleep(0.001)
+
+
+def copies_of(server):
+    """Its other processes, once they all answer."""
+    assert {server.call("GET", "/healthz")[0] for _ in range(40)} == {200}
+    return psutil.Process(server.process.pid).children()
 
 
 @pytest.mark.parametrize(
@@ -69,10 +76,12 @@ def wait_for_the_end_of(processes):
 def test_a_killed_server_leaves_no_half_model(server, kept, tmp_path, moment):
     _, started = server.call("POST", "/api/models", LONG)
     worker = worker_of(server)
-    while not list(tmp_path.glob(moment)):
-        time.sleep(0.001)
+    overseer = worker.parent()
+    overseer.suspend()  # so that it cannot finish the job before the moment is seen
+    wait_until(lambda: list(tmp_path.glob(moment)))
+    overseer.kill()
     server.stop(kill=True)
-    wait_for_the_end_of([worker])
+    wait_until(lambda: has_ended(worker))
     assert "server stopped during training" in server.start().finished(started)["error"]
     kept()
 
@@ -86,18 +95,16 @@ def test_a_killed_worker_is_reported(server, kept):
 
 @pytest.mark.parametrize("kill", [False, True])
 def test_every_process_of_the_server_stops_with_it(server, kill):
-    while not (copies := psutil.Process(server.process.pid).children()):
-        time.sleep(0.01)
+    (copy,) = copies_of(server)
     assert server.stop(kill) == ""
-    wait_for_the_end_of(copies)
+    wait_until(lambda: has_ended(copy))
     assert server.start().call("GET", "/healthz")[0] == 200
 
 
 def test_the_other_processes_answer_when_one_is_killed(server):
-    while not (copies := psutil.Process(server.process.pid).children()):
-        time.sleep(0.01)
-    copies[0].kill()
-    wait_for_the_end_of(copies)
+    (copy,) = copies_of(server)
+    copy.kill()
+    wait_until(lambda: has_ended(copy) and copy.num_threads() == 1)  # then its socket is closed
     assert {server.call("GET", "/healthz")[0] for _ in range(20)} == {200}
 
 
