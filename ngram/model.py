@@ -47,6 +47,8 @@ class Model:
         blocked: Iterable[str] = (),
         report: results.Report | None = None,
     ) -> None:
+        if not isinstance(tables, Tables):
+            raise TypeError("Get a model from ngram.load or ngram.train.")
         self.tables, self.fingerprint, self.report = tables, fingerprint, report
         blocked_ids = Blocked.of([blocked] if isinstance(blocked, str) else blocked, tables)
 

@@ -21,8 +21,9 @@ _STARTS = {
     b"\xd0\xcf\x11\xe0": f"an old or password-protected Office file. {_SAVE_AS_TEXT}",
     b"\x89NGRAM": "a trained model, not text. Give it as the model instead.",
 }
-_UTF8_APOSTROPHE = re.compile("’(?<=[a-z]’)[a-z]".encode())
-_MOSTLY = 8  # some bytes of any older encoding fit UTF-8 by chance
+# Bytes of an older encoding fit UTF-8 here and there by chance, but not like this.
+_UTF8_RUN = re.compile(r"[^\0-\x7f\ufffd](?:[\0-\x7f]*+[^\0-\x7f\ufffd]){15}")
+_APOSTROPHE = re.compile("’(?<=[a-z]’)[a-z]")
 
 
 class NotTextError(NgramError):
@@ -56,8 +57,9 @@ def _refuse_mixed(name: object, sample: bytes, encoding: str) -> None:
     if encoding.lower().startswith("utf"):
         return
     text = sample.decode(errors="replace")
-    strays, fitting = text.count("\ufffd"), len(sample) - len(text)
-    if strays and (fitting > _MOSTLY * strays or _UTF8_APOSTROPHE.search(sample)):
+    runs = (set(run[0]) for run in _UTF8_RUN.finditer(text))
+    varied = any(sum(not character.isascii() for character in run) > 2 for run in runs)
+    if "\ufffd" in text and (varied or _APOSTROPHE.search(text)):
         line = text.count("\n", 0, text.index("\ufffd")) + 1
         raise NgramError(
             f"{name} mixes UTF-8 with another encoding, first on line {line}. "

@@ -2,6 +2,7 @@
 
 import io
 import os
+import signal
 import sys
 import threading
 import time
@@ -76,6 +77,7 @@ def _stop_with_the_server() -> None:
 
 
 def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server; this stops with it
     threading.Thread(target=_stop_with_the_server, daemon=True).start()
     try:
         outcome = work(msgspec.json.decode(Path(JOB).read_bytes(), type=Job))

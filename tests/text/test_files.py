@@ -169,10 +169,19 @@ def test_the_unpacked_size_is_limited(read):
         read(zipped({"a.txt": "ha " * 3_000_000}), "a.zip", largest=1_000_000)
 
 
+@pytest.mark.parametrize("others", [1, 90])
 @pytest.mark.parametrize(
-    ("clean", "stray"),
-    [("It’s a “fine” day.\n" * 3, "It’s a café.\n" * 9), ("Привет, как дела?\n" * 3, "it’s\n")],
+    ("line", "encoding"),
+    [
+        ("It’s a “fine” café.", "cp1252"),
+        ("Schöne Grüße, Bäcker.", "cp1252"),
+        ("Привет, как дела?", "cp1251"),
+        ("今天的天气怎么样？", "gbk"),
+        ("今日はいい天気ですね。", "shift_jis"),
+    ],
 )
-def test_two_encodings_in_one_file_are_refused_with_the_line(clean, stray):
-    with pytest.raises(ngram.NgramError, match=r"mixes UTF-8 .* line 4\."):
-        ngram.train(io.BytesIO(clean.encode() + stray.encode("cp1252")))
+def test_two_encodings_in_one_file_are_refused_with_the_line(line, encoding, others):
+    mixed = f"{line}\n".encode() * 9 + f"{line}\n".encode(encoding) * others
+    with pytest.raises(ngram.NgramError, match=r"mixes UTF-8 .* line 10\."):
+        ngram.train(io.BytesIO(mixed))
+    assert ngram.train(io.BytesIO(f"{line}\n".encode(encoding) * 90)).info.sentences == 90
