@@ -45,11 +45,12 @@ class Step:
 
 def _level(count: Array, kept: Array, total: Array, passed: Array | float) -> Level:
     """A level at which a history that was never continued passes everything down."""
-    return Level(count, kept, np.where(total > 0, total, 1), np.where(total > 0, passed, 1.0))
+    return Level(count, kept, np.maximum(total, 1), np.where(total, passed, 1.0))
 
 
 def _ratio(part: Array, whole: Array) -> Array:
-    return np.divide(part, whole, out=np.zeros(len(whole)), where=whole > 0)
+    ratio: Array = part / np.maximum(whole, 1)
+    return ratio
 
 
 def mle(step: Step) -> Level:

@@ -58,17 +58,7 @@ def create_app(config: Config | None = None, progress: Progress = silent) -> Fla
     app.add_url_rule("/api/openapi.json", "openapi", lambda: as_json(openapi.document()))
     if config.client_header:
         app.wsgi_app = ProxyFix(app.wsgi_app, x_for=0, x_proto=1)  # type: ignore[method-assign]
-    _warm_up(app)
     return app
-
-
-def _warm_up(app: Flask) -> None:
-    """Compile and load now what the first typists would otherwise wait for."""
-    for name in app.jinja_env.list_templates():
-        app.jinja_env.get_template(name)
-    for text in ("", "warmign"):
-        with app.test_request_context("/suggest", method="POST", data={"text": text}):
-            app.dispatch_request()
 
 
 def _expire(shelf: Shelf) -> None:

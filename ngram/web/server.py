@@ -53,7 +53,17 @@ def address(config: Config, listener: socket.socket) -> str:
 
 def run(app: Flask, config: Config, listeners: list[socket.socket]) -> None:
     """Serve until Ctrl-C or SIGTERM."""
+    _warm_up(app)
     processes.serve_each(listeners, lambda listener: _serve(app, config, listener))
+
+
+def _warm_up(app: Flask) -> None:
+    """Compile and load now what the first typists would otherwise wait for."""
+    for name in app.jinja_env.list_templates():
+        app.jinja_env.get_template(name)
+    for text in ("", "a typpo"):
+        with app.test_request_context("/suggest", method="POST", data={"text": text}):
+            app.dispatch_request()
 
 
 def _serve(app: Flask, config: Config, listener: socket.socket) -> None:
