@@ -123,7 +123,10 @@ def _generation(data: Data) -> None:
 
     random.seed(0)
     writers = ["markovify", "mixture", "kneser-ney", "backoff"]
-    times = in_turns([partial(write, writer) for writer in writers], range(1000))
+    rivals = [partial(write, writer) for writer in writers]
+    in_turns(rivals, range(1000, 1500))  # brings the mapped model into memory, where the peer's is
+    words.clear()
+    times = in_turns(rivals, range(1000))
     theirs, *own = (sum(spent) / words[w] for w, spent in zip(writers, times, strict=True))
     for method, cost in zip(writers[1:], own, strict=True):
         _compare(f"generation on chat by {method}, ms a word (markovify)", cost, theirs)

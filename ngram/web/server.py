@@ -2,48 +2,24 @@
 
 import logging
 import socket
-import threading
 from typing import Any
 
 import msgspec
 from flask import Flask
-from waitress.channel import HTTPChannel
 from waitress.server import create_server
 from waitress.task import ErrorTask
 
 from ngram.web import processes
 from ngram.web.api import Problem
+from ngram.web.channel import TakingTurns
 from ngram.web.config import Config
 from ngram.web.errors import too_large
 from ngram.web.guards import LARGEST_BODY
 from ngram.web.uploads import FORM_OVERHEAD
 
 _THREADS = 6
-_QUICK_SECONDS = 0.03
 _CONNECTIONS = 500  # Windows can watch 512
 _IDLE_SECONDS = 60
-
-
-class _TakingTurns(HTTPChannel):
-    """Reads no other request while a quick one is being answered.
-
-    NumPy lets go of the GIL many times in one suggestion, so threads that overlap spend more time
-    handing it over than working. A slow request goes on in the background.
-    """
-
-    def __init__(self, *arguments: Any, **options: Any) -> None:
-        self.answered = threading.Event()
-        super().__init__(*arguments, **options)
-
-    def handle_read(self) -> None:
-        self.answered.clear()
-        super().handle_read()
-        if self.requests:
-            self.answered.wait(_QUICK_SECONDS)
-
-    def service(self) -> None:
-        super().service()
-        self.answered.set()
 
 
 def address(config: Config, listener: socket.socket) -> str:
@@ -79,7 +55,7 @@ def _serve(app: Flask, config: Config, listener: socket.socket) -> None:
             error.to_response = lambda _: (status, [("Content-Type", "application/json")], body)
             super().execute()
 
-    class Channel(_TakingTurns):
+    class Channel(TakingTurns):
         error_task_class = Refusal
 
     # Its messages are about busy threads and lost connections, and they quote paths.
@@ -97,5 +73,5 @@ def _serve(app: Flask, config: Config, listener: socket.socket) -> None:
         asyncore_use_poll=True,
         ident="ngram-chat",
     )
-    server.channel_class = Channel
+    server.channel_class, server.add_task = Channel, Channel.schedule
     server.run()

@@ -1,6 +1,7 @@
 """The real server, when things go wrong."""
 
 import os
+import socket
 import subprocess
 import sys
 import time
@@ -158,6 +159,16 @@ def test_sigterm_stops_it_cleanly_and_nothing_typed_is_logged(server):
         assert server.call("POST", path, {"text": "plum42"})[0] < 500
     assert server.stop() == ""
     assert server.process.returncode == 0
+
+
+@pytest.mark.parametrize("paths", [["/suggest"] * 3, ["/suggest", "/send"], ["/send", "/suggest"]])
+def test_requests_that_arrive_together_are_all_answered(server, paths):
+    head = "POST {} HTTP/1.1\r\nHost: localhost\r\nContent-Length: 0\r\n\r\n"
+    last = "GET /healthz HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n"
+    with socket.create_connection(("127.0.0.1", server.port), timeout=60) as connection:
+        connection.sendall(("".join(map(head.format, paths)) + last).encode())
+        with connection.makefile("rb") as answers:
+            assert answers.read().count(b"HTTP/1.1 200 OK") == len(paths) + 1
 
 
 def test_an_oversized_body_is_refused_before_it_is_sent(server):
