@@ -147,8 +147,10 @@ class Jobs:
 
 def _give_way_to_typists(process: int) -> None:
     """Done from outside and at once, because the threads that NumPy starts keep their priority."""
-    with suppress(AttributeError, OSError):  # Windows has no such call
+    with suppress(AttributeError, OSError):  # not every system has these
         os.setpriority(os.PRIO_PROCESS, process, 10)
+        # On Linux, its core then counts as free when a server process wakes.
+        os.sched_setscheduler(process, os.SCHED_IDLE, os.sched_param(0))
 
 
 def _run(folder: Path) -> Outcome:
