@@ -16,7 +16,7 @@ from ngram.arrays import Array, Ids, find
 from ngram.markers import BOS
 
 ROOT = 0  # the one node of order 0: the empty history
-_FEW = 16
+_FEW = 16  # for more tokens than this, it pays to narrow the search first
 
 
 @dataclass(frozen=True)

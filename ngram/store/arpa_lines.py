@@ -7,7 +7,7 @@ import numpy as np
 
 from ngram.arrays import Array
 from ngram.store.arpa_out import LOG_ZERO
-from ngram.text.fields import Fields, Recalled
+from ngram.text.fields import Fields
 
 _PLAIN_SPACES = bytes.maketrans(b"\t\n\v\f\r", b"     ")
 _LARGEST_LOG = 30  # a back-off may exceed 1, but not by this much
@@ -65,9 +65,9 @@ class Lines:
             raise LineError("this is no log10 of a probability or a back-off.", odd[0] + 1)
         logs[logs == -np.inf] = LOG_ZERO
 
-    def entries(self, words: Recalled) -> Entries:
+    def entries(self, ids: Callable[[Fields], Array]) -> Entries:
         places = (self._firsts + np.arange(1, self._n + 1)[:, None]).ravel()
-        tokens = self._read(places, words.numbers, "is not among the 1-grams")
+        tokens = self._read(places, ids, "is not among the 1-grams")
         return Entries(tokens.reshape(self._n, -1), *self._logs)
 
     def _read(self, places: Array, convert: Callable[[Fields], Array], problem: str) -> Array:

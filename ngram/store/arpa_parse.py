@@ -28,7 +28,7 @@ class Parser:
         self.reading = Reading.TOKENIZED
         self.line = 0  # how many have been read
         self.words: defaultdict[str, int] = defaultdict(count().__next__)
-        self._ids = Recalled(partial(each, self.words.__getitem__, np.int32))
+        self._ids = partial(Recalled().numbers, partial(each, self.words.__getitem__, np.int32))
 
     def error(self, problem: str, ahead: int = 0) -> NgramError:
         return NgramError(f"Line {self.line + ahead} of {self.name}: {problem}")

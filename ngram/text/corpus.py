@@ -55,7 +55,7 @@ class _Encoder:
         self.reading = reading
         self.spellings = _Numbering(_PIECE_END if i == BOS else m for i, m in enumerate(MARKERS))
         self.pieces = _Numbering(["\r", "\n"])
-        self.recalled = Recalled(self._number_pieces)
+        self.recalled = Recalled()
         # Piece i stands for codes[bounds[i] : bounds[i + 1]].
         self.codes = array("i", [_SENTENCE_END, _LINE_END])
         self.bounds = array("q", [0, 1, 2])
@@ -63,7 +63,8 @@ class _Encoder:
 
     def encode(self, block: str) -> tuple[Array, Array]:
         """The tokens and breaks of some whole lines."""
-        pieces = self.recalled.numbers(Fields.of(self._mark_ends(block).encode()))
+        fields = Fields.of(self._mark_ends(block).encode())
+        pieces = self.recalled.numbers(self._number_pieces, fields)
         bounds = np.frombuffer(self.bounds, np.int64)
         starts = bounds.take(pieces)
         places = ranges(starts, bounds[1:].take(pieces) - starts)

@@ -1,11 +1,14 @@
 """The space-parted fields of a long text, without a Python object for each."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from ngram.arrays import Array, ranges
+
+Number = Callable[[list[str]], Array]
 
 _KEY_BYTES = 16
 # Row i keeps the first i bytes of a key.
@@ -77,22 +80,22 @@ class Recalled:
     A large dict waits for memory at each lookup. NumPy's waits overlap, which is far quicker.
     """
 
-    def __init__(self, number: Callable[[list[str]], Array]) -> None:
-        self._number = number
+    def __init__(self) -> None:
         self._keys = np.zeros((1, 2), np.uint64)  # by number
         self._table = np.zeros(2, np.int32)
 
-    def numbers(self, fields: Fields) -> Array:
-        keys = fields.keys()
+    def numbers(self, number: Number, fields: Fields) -> Array:
+        """`number(fields.strings())`. It must be the same function each time."""
+        keys, ask = fields.keys(), partial(self._ask, number)
         if len(self._keys) == 1:  # nothing to recall yet
-            return fields.converted(self._ask, keys)
+            return fields.converted(ask, keys)
         numbers: Array = self._table.take(_slots(keys, self._table))
         missed = fields.unmatched(keys, self._keys.take(numbers, axis=0))
-        numbers[missed] = fields.at(missed).converted(self._ask, keys.take(missed, axis=0))
+        numbers[missed] = fields.at(missed).converted(ask, keys.take(missed, axis=0))
         return numbers
 
-    def _ask(self, fields: Fields) -> Array:
-        keys, numbers = fields.keys(), self._number(fields.strings())
+    def _ask(self, number: Number, fields: Fields) -> Array:
+        keys, numbers = fields.keys(), number(fields.strings())
         if (highest := int(numbers.max(initial=0))) >= len(self._keys):
             self._keys = np.pad(self._keys, [(0, 2 * highest - len(self._keys)), (0, 0)])
             self._table, _ = _first_in_each_slot(self._keys, 4 * highest)

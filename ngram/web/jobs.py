@@ -156,6 +156,8 @@ def _give_way_to_typists(process: int) -> None:
 def _run(folder: Path) -> Outcome:
     """Run the worker until it ends or its job is cancelled."""
     search_path = os.pathsep.join([str(Path(ngram.__file__).absolute().parent.parent), *sys.path])
+    environment = {**os.environ, "PYTHONPATH": search_path, "NGRAM_HOME": str(home())}
+    environment["MALLOC_ARENA_MAX"] = "1"  # else glibc keeps a heap for each thread
     lifeline, servers_end = os.pipe()
     with (
         open(lifeline, "rb") as stdin,
@@ -163,7 +165,7 @@ def _run(folder: Path) -> Outcome:
         subprocess.Popen(
             [sys.executable, "-m", "ngram.web.worker"],
             cwd=folder,
-            env={**os.environ, "PYTHONPATH": search_path, "NGRAM_HOME": str(home())},
+            env=environment,
             stdin=stdin,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,  # a traceback could quote the visitor's text

@@ -1,4 +1,5 @@
 from collections import defaultdict
+from functools import partial
 from itertools import count
 
 import numpy as np
@@ -16,8 +17,8 @@ words = st.builds(
 @given(st.lists(st.lists(words, max_size=60), max_size=5))
 def test_fields_are_numbered_as_a_dictionary_would(blocks):
     expected, asked = defaultdict(count().__next__), defaultdict(count().__next__)
-    recalled = Recalled(lambda strings: np.array([asked[each] for each in strings], np.int32))
+    numbers = partial(Recalled().numbers, lambda new: np.array([asked[s] for s in new], np.int32))
     for block in blocks:
         fields = Fields.of(" ".join(block).encode())
         assert fields.strings() == list(filter(None, block))
-        assert recalled.numbers(fields).tolist() == [expected[word] for word in block if word]
+        assert numbers(fields).tolist() == [expected[word] for word in block if word]
