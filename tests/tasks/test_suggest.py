@@ -81,6 +81,12 @@ def test_inline_text_shows_only_when_confident(story):
     assert story.suggest("The ", inline=True).inline == ""
 
 
+def test_inline_text_can_follow_a_phrase_of_the_conversation(chat):
+    history = ["Ask Captain Walrus Jones now."] * 20
+    found = chat.suggest("Ask Captain Walr", history=history, inline=True)
+    assert found.inline.startswith("us Jones")
+
+
 def test_a_typo_or_a_finished_word_gets_no_inline_text(chat):
     typo, finished = (chat.suggest(text, inline=True) for text in ("I think taht", "thank you"))
     assert (typo.inline, typo.finished, typo.suggestions[0].word) == ("", False, "that")
