@@ -66,10 +66,8 @@ class Trie:
             return slice(first, first + len(wanted))
         if len(wanted) > _FEW:
             keys = keys[: keys.searchsorted(wanted[-1], "right")]
-        if not len(keys):
-            return np.full(len(wanted), -1)
-        places = keys.searchsorted(wanted)
-        return np.where(keys.take(places, mode="clip") == wanted, places + first, -1)
+        places = find(keys, wanted)
+        return np.where(places < 0, -1, places + first)
 
     def walk(self, tokens: Array, order: int, counted: bool) -> list[Array]:
         """For each order from 1, the node of the n-gram that ends at each token.

@@ -19,10 +19,6 @@ class Entries(NamedTuple):
     log_backoff: Array
 
 
-class LineError(Exception):
-    """Holds the problem, and the number of its line within the block, from 1."""
-
-
 class _FieldError(Exception):
     """Holds the field that could not be read."""
 
@@ -40,41 +36,38 @@ def _logs(fields: Fields) -> Array:
     return fields.converted(lambda some: each(float, np.float32, some.strings()), fields.keys())
 
 
-class Lines:
-    def __init__(self, block: bytes, n: int) -> None:
-        self._fields, self._n = Fields.of(block.translate(_PLAIN_SPACES)), n
-        ends = np.flatnonzero(np.frombuffer(block, np.uint8) == ord("\n"))
-        self.count = len(ends)
-        # The first field of each line, and one beyond the last. Fields count bytes from 1.
-        self._bounds = self._fields.starts.searchsorted(
-            np.concatenate(([0], ends, [len(block)])) + 1
+def read_entries(
+    block: bytes, n: int, ids: Callable[[Fields], Array], error: Callable[[str, int], Exception]
+) -> tuple[Entries, int]:
+    """The entries, and the number of line ends. `error` gets a problem and its line, from 1."""
+    fields = Fields.of(block.translate(_PLAIN_SPACES))
+    ends = np.flatnonzero(np.frombuffer(block, np.uint8) == ord("\n"))
+    # The first field of each line, and one beyond the last. Fields count bytes from 1.
+    bounds = fields.starts.searchsorted(np.concatenate(([0], ends, [len(block)])) + 1)
+    filled = np.flatnonzero(widths := np.diff(bounds))
+    firsts, widths = bounds[filled], widths[filled]
+    if len(wrong := filled[(widths <= n) | (widths > n + 2)]):
+        raise error(
+            f"expected a log probability, {n} tokens and perhaps a back-off. "
+            "The file may be cut short.",
+            wrong[0] + 1,
         )
-        filled = np.flatnonzero(widths := np.diff(self._bounds))
-        self._firsts, widths = self._bounds[filled], widths[filled]
-        if len(wrong := filled[(widths <= n) | (widths > n + 2)]):
-            raise LineError(
-                f"expected a log probability, {n} tokens and perhaps a back-off. "
-                "The file may be cut short.",
-                wrong[0] + 1,
-            )
-        self._logs = logs = np.zeros((2, len(filled)), np.float32)
-        for log, offset in zip(logs, (0, n + 1), strict=True):
-            has = np.flatnonzero(widths > offset)
-            log[has] = self._read(self._firsts[has] + offset, _logs, "is not a number")
-        if len(odd := filled[~(np.maximum(*logs) < _LARGEST_LOG)]):
-            raise LineError("this is no log10 of a probability or a back-off.", odd[0] + 1)
-        logs[logs == -np.inf] = LOG_ZERO
 
-    def entries(self, ids: Callable[[Fields], Array]) -> Entries:
-        places = (self._firsts + np.arange(1, self._n + 1)[:, None]).ravel()
-        tokens = self._read(places, ids, "is not among the 1-grams")
-        return Entries(tokens.reshape(self._n, -1), *self._logs)
-
-    def _read(self, places: Array, convert: Callable[[Fields], Array], problem: str) -> Array:
-        fields = self._fields.at(places)
+    def read(places: Array, convert: Callable[[Fields], Array], problem: str) -> Array:
+        chosen = fields.at(places)
         try:
-            return convert(fields)
-        except _FieldError as error:
-            (field,) = error.args
-            line = self._bounds.searchsorted(places[fields.strings().index(field)], "right")
-            raise LineError(f"{field[:40]!r} {problem}.", line) from None
+            return convert(chosen)
+        except _FieldError as unread:
+            (field,) = unread.args
+            line = bounds.searchsorted(places[chosen.strings().index(field)], "right")
+            raise error(f"{field[:40]!r} {problem}.", line) from None
+
+    logs = np.zeros((2, len(filled)), np.float32)
+    for log, offset in zip(logs, (0, n + 1), strict=True):
+        has = np.flatnonzero(widths > offset)
+        log[has] = read(firsts[has] + offset, _logs, "is not a number")
+    if len(odd := filled[~(np.maximum(*logs) < _LARGEST_LOG)]):
+        raise error("this is no log10 of a probability or a back-off.", odd[0] + 1)
+    logs[logs == -np.inf] = LOG_ZERO
+    tokens = read((firsts + np.arange(1, n + 1)[:, None]).ravel(), ids, "is not among the 1-grams")
+    return Entries(tokens.reshape(n, -1), *logs), len(ends)

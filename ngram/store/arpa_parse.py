@@ -10,7 +10,7 @@ from typing import IO
 import numpy as np
 
 from ngram.errors import NgramError
-from ngram.store.arpa_lines import Entries, LineError, Lines, each
+from ngram.store.arpa_lines import Entries, each, read_entries
 from ngram.store.arpa_out import READING_NOTE
 from ngram.text.fields import Recalled
 from ngram.text.reading import Reading
@@ -36,18 +36,12 @@ class Parser:
     def parse(self) -> list[Entries]:
         """The entries of each order from 1."""
         expected = self._header()
-        try:
-            return self._sections(expected)
-        except LineError as error:
-            raise self.error(*error.args) from None
-
-    def _sections(self, expected: list[int]) -> list[Entries]:
         sections, pending = list[Entries](), list[Entries]()
         for block, heading in self._blocks():
             n = len(sections) + 1
-            lines = Lines(block, n)
-            pending.append(lines.entries(self._ids))
-            self.line += lines.count
+            entries, lines = read_entries(block, n, self._ids, self.error)
+            pending.append(entries)
+            self.line += lines
             if heading is None:
                 continue
             self.line += 1

@@ -57,10 +57,12 @@ def _refuse_mixed(name: object, sample: bytes, encoding: str) -> None:
     if encoding.lower().startswith("utf"):
         return
     text = sample.decode(errors="replace")
+    if (stray := text.find("\ufffd")) < 0:
+        return
     runs = (set(run[0]) for run in _UTF8_RUN.finditer(text))
     varied = any(sum(not character.isascii() for character in run) > 2 for run in runs)
-    if "\ufffd" in text and (varied or _APOSTROPHE.search(text)):
-        line = text.count("\n", 0, text.index("\ufffd")) + 1
+    if varied or _APOSTROPHE.search(text):
+        line = text.count("\n", 0, stray) + 1
         raise NgramError(
             f"{name} mixes UTF-8 with another encoding, first on line {line}. "
             "Give its parts as separate files, or save it as UTF-8."

@@ -49,8 +49,9 @@ def send() -> str:
     name, text = request.form.get("model") or site().catalog.default, request.form.get("text", "")
     model, settings, score = open_model(name), forms.settings(Sampling), None
     if request.form.get("action") == "score":
-        score = Message(text, name, model.fingerprint, settings).score(model)
-        message = Message(score.text, name, model.fingerprint, settings)
+        message = Message(text, name, model.fingerprint, settings)
+        score = message.score(model)
+        message = replace(message, text=score.text)
     else:
         message = turns.reply(model, name, text, settings)
     return _render(Turn(secrets.token_hex(8), text, [message]), score)
